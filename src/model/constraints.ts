@@ -1,0 +1,173 @@
+/** What value tags demand, under their JSON Schema keywords. */
+export interface Constraints {
+  integer?: true;
+  minimum?: number;
+  maximum?: number;
+  exclusiveMinimum?: number;
+  exclusiveMaximum?: number;
+  multipleOf?: number;
+  minLength?: number;
+  maxLength?: number;
+  /** The source of a regular expression that is valid with the `u` flag. */
+  pattern?: string;
+  format?: string;
+  minItems?: number;
+  maxItems?: number;
+  uniqueItems?: true;
+}
+
+export type ConstraintName = keyof Constraints;
+
+export interface ConstraintRule {
+  fits: "number" | "string" | "array";
+  /** What follows the tag. */
+  takes: "nothing" | "number" | "positive" | "count" | "pattern" | "format";
+  /** Completes "Must be …", for descriptions and for failures alike. */
+  wording(bound: string): string;
+  /** Code that holds for a good `value`; `bound` is code too. */
+  test(bound: string): string;
+  /** Of two bounds on one value, the one that implies the other. */
+  tighter?(a: number, b: number): number;
+}
+
+const counted = (bound: string, noun: string): string =>
+  `${bound} ${noun}${bound === "1" ? "" : "s"}`;
+
+/** Each key is both the tag and, `integer` aside, the JSON Schema keyword. */
+export const CONSTRAINTS: Record<ConstraintName, ConstraintRule> = {
+  integer: {
+    fits: "number",
+    takes: "nothing",
+    wording: () => "a whole number",
+    test: () => "Number.isSafeInteger(value)",
+  },
+  minimum: {
+    fits: "number",
+    takes: "number",
+    wording: (bound) => `at least ${bound}`,
+    test: (bound) => `value >= ${bound}`,
+    tighter: Math.max,
+  },
+  maximum: {
+    fits: "number",
+    takes: "number",
+    wording: (bound) => `at most ${bound}`,
+    test: (bound) => `value <= ${bound}`,
+    tighter: Math.min,
+  },
+  exclusiveMinimum: {
+    fits: "number",
+    takes: "number",
+    wording: (bound) => `more than ${bound}`,
+    test: (bound) => `value > ${bound}`,
+    tighter: Math.max,
+  },
+  exclusiveMaximum: {
+    fits: "number",
+    takes: "number",
+    wording: (bound) => `less than ${bound}`,
+    test: (bound) => `value < ${bound}`,
+    tighter: Math.min,
+  },
+  multipleOf: {
+    fits: "number",
+    takes: "positive",
+    wording: (bound) => `a multiple of ${bound}`,
+    test: (bound) => `checks.isMultiple(value, ${bound})`,
+  },
+  minLength: {
+    fits: "string",
+    takes: "count",
+    wording: (bound) => `at least ${counted(bound, "character")} long`,
+    test: (bound) => `checks.hasAtLeast(value, ${bound})`,
+    tighter: Math.max,
+  },
+  maxLength: {
+    fits: "string",
+    takes: "count",
+    wording: (bound) => `at most ${counted(bound, "character")} long`,
+    test: (bound) => `checks.hasAtMost(value, ${bound})`,
+    tighter: Math.min,
+  },
+  pattern: {
+    fits: "string",
+    takes: "pattern",
+    wording: (bound) => `a match for /${bound}/`,
+    test: (bound) => `${bound}.test(value)`,
+  },
+  format: {
+    fits: "string",
+    takes: "format",
+    wording: (bound) => `in the ${bound} format`,
+    test: (bound) => `${bound}(value)`,
+  },
+  minItems: {
+    fits: "array",
+    takes: "count",
+    wording: (bound) => `at least ${counted(bound, "item")} long`,
+    test: (bound) => `value.length >= ${bound}`,
+    tighter: Math.max,
+  },
+  maxItems: {
+    fits: "array",
+    takes: "count",
+    wording: (bound) => `at most ${counted(bound, "item")} long`,
+    test: (bound) => `value.length <= ${bound}`,
+    tighter: Math.min,
+  },
+  uniqueItems: {
+    fits: "array",
+    takes: "nothing",
+    wording: () => "free of duplicates",
+    test: () => "d.isUnique(value)",
+  },
+};
+
+export const CONSTRAINT_NAMES = Object.keys(CONSTRAINTS) as ConstraintName[];
+
+/** Each `@format`, with the function in `runtime/checks.ts` that tests it. */
+export const FORMATS: ReadonlyMap<string, string> = new Map([
+  ["date-time", "isDateTime"],
+  ["date", "isDate"],
+  ["time", "isTime"],
+  ["duration", "isDuration"],
+  ["email", "isEmail"],
+  ["hostname", "isHostname"],
+  ["ipv4", "isIpv4"],
+  ["ipv6", "isIpv6"],
+  ["uuid", "isUuid"],
+  ["uri", "isUri"],
+  ["uri-reference", "isUriReference"],
+]);
+
+export type Bound = string | number | true;
+
+/** The constraints that are set, in the table's order. */
+export function listConstraints(
+  constraints: Constraints | undefined,
+): [ConstraintName, Bound][] {
+  if (!constraints) return [];
+  return CONSTRAINT_NAMES.filter((name) => name in constraints).map((name) => [
+    name,
+    constraints[name]!,
+  ]);
+}
+
+/** Constraints that demand both. Where that cannot be said, `outer` wins. */
+export function combineConstraints(
+  inner: Constraints | undefined,
+  outer: Constraints | undefined,
+): Constraints | undefined {
+  if (!inner || !outer) return inner ?? outer;
+  const both: Record<string, Bound> = { ...inner };
+  for (const [name, bound] of listConstraints(outer)) {
+    const other = both[name];
+    const { tighter } = CONSTRAINTS[name];
+    if (other === undefined || other === bound) both[name] = bound;
+    else if (tighter) both[name] = tighter(Number(other), Number(bound));
+    else if (name === "pattern")
+      both[name] = `^(?=[\\s\\S]*?(?:${other}))[\\s\\S]*?(?:${bound})`;
+    else both[name] = bound;
+  }
+  return both;
+}

@@ -1,0 +1,64 @@
+import type { Position } from "./diagnostic.js";
+import type { JsonObject } from "./json.js";
+import type { ObjectShape, Shape } from "./shape.js";
+
+/** Valid with every provider. */
+export const TOOL_NAME = /^[A-Za-z_][A-Za-z0-9_-]{0,63}$/;
+
+/** Tags that are either present or not. */
+export const TOOL_FLAGS = [
+  "readonly",
+  "idempotent",
+  "destructive",
+  "approval",
+  "defer",
+] as const;
+
+export type ToolFlag = (typeof TOOL_FLAGS)[number];
+
+/** What a catalog can say of a tool, whether read from code or from JSON. */
+export interface ToolSpec extends Partial<Record<ToolFlag, true>> {
+  name: string;
+  source: Position;
+  description?: string;
+  arguments: ObjectShape;
+  /** Absent when the function returns nothing. */
+  result?: Shape;
+  /** The words of `@returns`. */
+  resultDescription?: string;
+  /** The words of `@deprecated`, which may be none. */
+  deprecated?: string;
+  /** Text with `{argument}` placeholders. */
+  label?: string;
+  groups: string[];
+  /** In milliseconds. */
+  timeout?: number;
+  examples: { value: JsonObject; at: Position }[];
+}
+
+export interface Tool extends ToolSpec {
+  callee: Callee;
+  parameters: Parameter[];
+}
+
+/** How the generated code reaches the function, in the file of `source`. */
+export interface Callee {
+  /** The export, then any members: `["Billing", "refund"]`. */
+  path: string[];
+  /** For an instance method, the key of the context that holds the instance. */
+  instance?: string;
+  /** Which of several overload signatures is the tool. */
+  overload?: { index: number; count: number };
+}
+
+/** Where each of the function's parameters comes from. */
+export type Parameter =
+  /** The whole arguments object. */
+  | { from: "arguments" }
+  /** One property of the arguments. */
+  | { from: "argument"; name: string; spread?: true }
+  /** `type` is the annotation as written, to tell equal ones in a file. */
+  | { from: "context"; key: string; type: string; optional: boolean }
+  | { from: "signal" }
+  /** An optional parameter that the model cannot or may not fill. */
+  | { from: "nowhere" };

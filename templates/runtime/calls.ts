@@ -1,0 +1,58 @@
+import type { NameOf, Toolset } from "./table.js";
+
+export interface ToolCall {
+  id: string;
+  name: string;
+  /** JSON text or a value, as the model sent it. */
+  arguments: unknown;
+  /** The turn did not end properly, so the call never runs. */
+  truncated?: boolean;
+}
+
+export type FailureKind =
+  | "unknown_tool"
+  | "invalid_json"
+  | "truncated"
+  | "invalid_arguments"
+  | "too_large"
+  | "denied"
+  | "timeout"
+  | "aborted"
+  | "failed";
+
+/** Something wrong or repaired at a path such as `lines[2].sku`. */
+export interface Issue {
+  path: string;
+  message: string;
+}
+
+export interface ToolFailure {
+  kind: FailureKind;
+  /** Written for the model. */
+  message: string;
+  issues?: Issue[];
+  /** What the function threw. Not enumerable, so it is never serialised. */
+  cause?: unknown;
+}
+
+export type Parsed<Value> =
+  | { ok: true; value: Value; repairs: readonly Issue[] }
+  | { ok: false; error: ToolFailure };
+
+export type ToolResult<T extends Toolset> =
+  | {
+      [Name in NameOf<T> & keyof T["returns"]]: {
+        id: string;
+        name: Name;
+        ok: true;
+        value: T["returns"][Name];
+      };
+    }[NameOf<T> & keyof T["returns"]]
+  | { id: string; name: string; ok: false; error: ToolFailure };
+
+export interface ArgumentLimits {
+  /** The size of a call's arguments. 16 MiB by default. */
+  maxArgumentBytes?: number | undefined;
+  /** How deep arguments may nest. 128 by default. */
+  maxDepth?: number | undefined;
+}
