@@ -119,7 +119,7 @@ export const CONSTRAINTS: Record<ConstraintName, ConstraintRule> = {
     fits: "array",
     takes: "nothing",
     wording: () => "free of duplicates",
-    test: () => "d.isUnique(value)",
+    test: () => "isUnique(d, value)",
   },
 };
 

@@ -31,11 +31,20 @@ export class DiagnosticError extends Error {
   }
 }
 
-export function positionIn(
+/** Turns offsets in a file's text into positions. */
+export function positionsIn(
   file: string,
   text: string,
-  offset: number,
-): Position {
-  const lines = text.slice(0, offset).split(/\r\n?|\n/);
-  return { file, line: lines.length, column: lines.at(-1)!.length + 1 };
+): (offset: number) => Position {
+  let starts: number[] | undefined;
+  return (offset) => {
+    starts ??= [0, ...Array.from(text.matchAll(/\n/g), (m) => m.index + 1)];
+    let [low, high] = [0, starts.length - 1];
+    while (low < high) {
+      const middle = (low + high + 1) >> 1;
+      if (starts[middle]! <= offset) low = middle;
+      else high = middle - 1;
+    }
+    return { file, line: low + 1, column: offset - starts[low]! + 1 };
+  };
 }

@@ -1,0 +1,33 @@
+import type { Decoder } from "./decoder.js";
+
+/**
+ * A number that equal decoded values share. Each object is looked at once, so
+ * comparing at every level of a nested value stays linear.
+ */
+export function identityOf(d: Decoder, value: unknown): number {
+  const numbers = d.remember(d, identityOf, () => new Map<unknown, number>());
+  const numberOf = (subject: unknown): number => {
+    if (!numbers.has(subject)) numbers.set(subject, numbers.size);
+    return numbers.get(subject)!;
+  };
+  if (typeof value === "string") return numberOf(`"${value}`);
+  if (typeof value !== "object" || value === null) return numberOf(value);
+  return d.remember(value, identityOf, () => numberOf(outline(d, value)));
+}
+
+function outline(d: Decoder, value: object): string {
+  const of = (part: unknown) => identityOf(d, part);
+  if (Array.isArray(value)) return `[${value.map(of).join()}`;
+  if (value instanceof Set) return `(${Array.from(value, of).sort().join()}`;
+  if (value instanceof Date) return `@${value.getTime()}`;
+  const isPlain = Object.getPrototypeOf(value) === Object.prototype;
+  if (!isPlain && !(value instanceof Map)) return `<${String(value)}`;
+  const entries = value instanceof Map ? [...value] : Object.entries(value);
+  const pairs = entries.map(([name, part]) => `${of(name)}:${of(part)}`);
+  return `{${pairs.sort().join()}`;
+}
+
+export function isUnique(d: Decoder, items: readonly unknown[]): boolean {
+  const identities = items.map((item) => identityOf(d, item));
+  return new Set(identities).size === items.length;
+}
