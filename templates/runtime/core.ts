@@ -1,0 +1,46 @@
+import { parse } from "./arguments.js";
+import type { ArgumentLimits, Parsed, ToolCall, ToolResult } from "./calls.js";
+import { dispatch, dispatchAll } from "./dispatch.js";
+import { toolName, unknownTool } from "./lookup.js";
+import type { AnyTools, DispatchOptions, OptionsParameter } from "./options.js";
+import type { NameOf, Toolset, ToolTable } from "./table.js";
+
+export interface Core<T extends Toolset> {
+  /** Checks and repairs a tool's arguments, given as JSON text or a value. */
+  parseArguments: {
+    <Name extends NameOf<T>>(
+      name: Name,
+      raw: unknown,
+      limits?: ArgumentLimits,
+    ): Parsed<T["arguments"][Name]>;
+    // Any `string`, as a model sends it, but no misspelt literal.
+    <Name extends string>(
+      name: string extends Name ? Name : never,
+      raw: unknown,
+      limits?: ArgumentLimits,
+    ): Parsed<T["arguments"][NameOf<T>]>;
+  };
+  /** Runs one call. Never rejects. */
+  dispatch: (
+    call: ToolCall,
+    ...options: OptionsParameter<T, DispatchOptions<T>>
+  ) => Promise<ToolResult<T>>;
+  /** Runs a turn's calls, and gives their results in the same order. */
+  dispatchAll: (
+    calls: readonly ToolCall[],
+    ...options: OptionsParameter<T, DispatchOptions<T>>
+  ) => Promise<ToolResult<T>[]>;
+}
+
+export function bindCore<T extends Toolset>(table: ToolTable): Core<T> {
+  const core: Core<AnyTools> = {
+    parseArguments(name: string, raw: unknown, limits?: ArgumentLimits) {
+      const entry = table.get(name) ?? table.get(toolName(String(name)));
+      if (entry) return parse(entry, raw, limits);
+      return { ok: false, error: unknownTool(table, String(name)) };
+    },
+    dispatch: (call, options) => dispatch(table, call, options),
+    dispatchAll: (calls, options) => dispatchAll(table, calls, options),
+  };
+  return core as unknown as Core<T>;
+}

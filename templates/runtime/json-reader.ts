@@ -1,0 +1,314 @@
+export interface JsonFault {
+  ok: false;
+  kind: "truncated" | "invalid_json" | "too_large";
+  message: string;
+}
+
+export type JsonReading =
+  { ok: true; value: unknown; repairs: string[] } | JsonFault;
+
+type Container = Record<string | number, unknown>;
+
+/** What comes next. A word is a number, `true`, `false` or `null`. */
+type Expecting =
+  "value" | "key" | "colon" | "comma" | "string" | "word" | "nothing";
+
+const NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?$/;
+const UNFINISHED_ESCAPE = /^\\(?:u[\da-fA-F]{0,3})?$/;
+
+/**
+ * Reads one JSON value from text that arrives in pieces, looking at each
+ * character once. It takes trailing commas, single quotes and raw line breaks,
+ * and stops at the value's end or at the first fault.
+ */
+export class JsonReader {
+  /** The value so far, updated in place. A number shows once it is whole. */
+  value: unknown = undefined;
+  fault: JsonFault | undefined = undefined;
+  readonly repairs: Set<string> = new Set();
+  /** How many characters have been read. */
+  position = 0;
+
+  private expecting: Expecting = "value";
+  private readonly parents: (Container | undefined)[] = [];
+  private container: Container | undefined = undefined;
+  private key: string | number = "";
+  private afterComma = false;
+  private inKey = false;
+  private quote = 0;
+  /** The string or word being read. */
+  private token = "";
+  /** Half an escape or surrogate pair, kept until its other half comes. */
+  private held = "";
+  private readonly maxDepth: number;
+  private readonly toNumber: (text: string) => unknown;
+
+  constructor(
+    maxDepth: number = Infinity,
+    toNumber: (text: string) => unknown = Number,
+  ) {
+    this.maxDepth = maxDepth;
+    this.toNumber = toNumber;
+  }
+
+  push(piece: string): void {
+    const text = this.held + piece;
+    const start = this.position - this.held.length;
+    let at = 0;
+    this.held = "";
+    while (at < text.length && this.expecting !== "nothing") {
+      this.position = start + at;
+      if (this.expecting === "string") at = this.readString(text, at);
+      else if (this.expecting === "word") at = this.readWord(text, at);
+      else if (this.readMark(text.charAt(at))) at++;
+    }
+    this.position = start + at;
+  }
+
+  /** Says that no more text will come, which settles `fault`. */
+  end(): void {
+    if (this.expecting === "word") {
+      const word = this.token;
+      const whole = /^(?:true|false|null)$/.test(word) || NUMBER.test(word);
+      const begun =
+        NUMBER.test(`${word}0`) ||
+        ["true", "false", "null"].some((full) => full.startsWith(word));
+      if (whole ? !this.container : !begun) this.closeWord();
+    }
+    if (this.expecting !== "nothing") this.stop(cutOff());
+  }
+
+  /** Reads between tokens. False leaves the character to start a word. */
+  private readMark(mark: string): boolean {
+    if (mark === " " || mark === "\n" || mark === "\r" || mark === "\t") {
+      return true;
+    }
+    const { expecting, container } = this;
+    const inArray = Array.isArray(container);
+    const closer = inArray ? "]" : "}";
+    const atItem = expecting === (inArray ? "value" : "key");
+    if (container && mark === closer && (atItem || expecting === "comma")) {
+      if (atItem && this.afterComma) {
+        this.repairs.add("Dropped a trailing comma.");
+      }
+      this.container = this.parents.pop();
+      this.closeValue();
+    } else if (expecting === "comma") {
+      if (mark !== ",") return this.refuse(`"," or "${closer}"`, mark);
+      this.afterComma = true;
+      this.expecting = inArray ? "value" : "key";
+      if (inArray) this.key = container.length;
+    } else if (expecting === "colon") {
+      if (mark !== ":") return this.refuse('":"', mark);
+      this.expecting = "value";
+    } else if (mark === '"' || mark === "'") {
+      if (mark === "'") this.repairs.add("Read single quotes as double.");
+      this.quote = mark.charCodeAt(0);
+      this.inKey = expecting === "key";
+      this.token = "";
+      this.expecting = "string";
+      if (!this.inKey) this.store("");
+    } else if (expecting === "key") {
+      return this.refuse("a key in double quotes", mark);
+    } else if (mark === "{" || mark === "[") {
+      this.open(mark === "[");
+    } else if (isInWord(mark.charCodeAt(0))) {
+      this.token = "";
+      this.expecting = "word";
+      return false;
+    } else {
+      return this.refuse("a JSON value", mark);
+    }
+    return true;
+  }
+
+  private open(isArray: boolean): void {
+    if (this.parents.length >= this.maxDepth) {
+      const message = `The JSON nests deeper than ${this.maxDepth} levels.`;
+      return this.stop({ ok: false, kind: "too_large", message });
+    }
+    const opened = (isArray ? [] : {}) as Container;
+    this.store(opened);
+    this.parents.push(this.container);
+    this.container = opened;
+    this.key = 0;
+    this.afterComma = false;
+    this.expecting = isArray ? "value" : "key";
+  }
+
+  private readString(text: string, from: number): number {
+    let at = from;
+    let plain = true;
+    let closed = false;
+    for (; at < text.length; at++) {
+      const code = text.charCodeAt(at);
+      if (code === this.quote) {
+        closed = true;
+        break;
+      }
+      if (code === 0x5c) {
+        const nearEnd = at + 6 > text.length;
+        if (nearEnd && UNFINISHED_ESCAPE.test(text.slice(at))) break;
+        plain = false;
+        at++;
+      } else if (code < 0x20) plain = false;
+    }
+    let run: string | undefined = text.slice(from, at);
+    if (!plain) run = this.unescape(run);
+    if (run === undefined) {
+      this.refuse("a string with JSON's escapes", text.slice(from, at));
+      return at;
+    }
+    if (!closed) {
+      const whole = /[\ud800-\udbff]/.test(run.slice(-1)) ? -1 : run.length;
+      this.held = run.slice(whole) + text.slice(at);
+      run = run.slice(0, whole);
+    }
+    this.token += run;
+    if (!this.inKey) this.store(this.token);
+    if (!closed) return text.length;
+    if (this.inKey) {
+      this.key = this.token;
+      this.expecting = "colon";
+    } else this.closeValue();
+    return at + 1;
+  }
+
+  private unescape(run: string): string | undefined {
+    const standard = run.replace(/\\['"\\]|["\n\r\t]/g, (found) => {
+      if (found === "\\'" && this.quote === 0x27) return "'";
+      if (found.length === 2) return found;
+      if (found !== '"') this.repairs.add("Escaped a raw line break or tab.");
+      return JSON.stringify(found).slice(1, -1);
+    });
+    try {
+      return JSON.parse(`"${standard}"`) as string;
+    } catch {
+      return undefined;
+    }
+  }
+
+  private readWord(text: string, from: number): number {
+    let at = from;
+    while (at < text.length && isInWord(text.charCodeAt(at))) at++;
+    this.token += text.slice(from, at);
+    this.position += at - from;
+    if (at < text.length) this.closeWord();
+    return at;
+  }
+
+  private closeWord(): void {
+    const word = this.token;
+    if (NUMBER.test(word)) this.store(this.toNumber(word));
+    else if (word === "true" || word === "false") this.store(word === "true");
+    else if (word === "null") this.store(null);
+    else {
+      this.position -= word.length;
+      this.refuse("a JSON value", word);
+      return;
+    }
+    this.closeValue();
+  }
+
+  private closeValue(): void {
+    this.expecting = this.container ? "comma" : "nothing";
+  }
+
+  private store(value: unknown): void {
+    if (!this.container) this.value = value;
+    else if (this.key !== "__proto__") this.container[this.key] = value;
+    else {
+      const own = { writable: true, enumerable: true, configurable: true };
+      Object.defineProperty(this.container, this.key, { value, ...own });
+    }
+  }
+
+  private refuse(expected: string, found: string): true {
+    this.stop(malformed(`${expected} at position ${this.position}`, found));
+    return true;
+  }
+
+  private stop(fault: JsonFault): void {
+    this.fault = fault;
+    this.expecting = "nothing";
+  }
+}
+
+/** Letters, digits, `+`, `-` and `.`. */
+function isInWord(code: number): boolean {
+  if (code <= 0x39) return code >= 0x2b && code !== 0x2c && code !== 0x2f;
+  return (code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a;
+}
+
+function cutOff(): JsonFault {
+  const message = "The JSON was cut off before its end. Send it again in full.";
+  return { ok: false, kind: "truncated", message };
+}
+
+function malformed(expected: string, found: string): JsonFault {
+  const shown = JSON.stringify(found.slice(0, 40));
+  const message = `Not valid JSON: expected ${expected}, got ${shown}.`;
+  return { ok: false, kind: "invalid_json", message };
+}
+
+/**
+ * Reads a whole text, making only the repairs that have one reading. A number
+ * that `number` would not keep as written is given as `Symbol(digits)`.
+ */
+export function readJson(text: string, maxDepth: number): JsonReading {
+  const fence = /^\s*```(?:[a-z][a-z\d]*(?=[\s{["']))?/i.exec(text)?.[0] ?? "";
+  // Blanks in place of the fence keep positions true to the text as sent.
+  const body = " ".repeat(fence.length) + text.slice(fence.length);
+  const first = readFirst(body, maxDepth);
+  if (first.fault) return first.fault;
+  const repairs = [...first.repairs];
+  let rest = body.slice(first.position).trim();
+
+  if (rest.startsWith("{") && body.trimStart().startsWith("{")) {
+    const second = readFirst(rest, maxDepth);
+    if (second.fault?.kind === "truncated") return second.fault;
+    if (second.fault || !isSame(first.value, second.value)) {
+      return malformed("one object for each call", rest);
+    }
+    repairs.push("Dropped a second copy of the object.");
+    rest = rest.slice(second.position).trim();
+  }
+  if (fence) {
+    if (/^`{0,2}$/.test(rest)) return cutOff();
+    rest = rest.replace(/^```/, "");
+    repairs.push("Removed a code fence.");
+  }
+  if (rest) return malformed("nothing after the value", rest);
+  return { ok: true, value: first.value, repairs };
+}
+
+function readFirst(text: string, maxDepth: number): JsonReader {
+  const reader = new JsonReader(maxDepth, keepDigits);
+  reader.push(text);
+  reader.end();
+  return reader;
+}
+
+function keepDigits(text: string): number | symbol {
+  const number = Number(text);
+  const safe = Math.abs(number) <= Number.MAX_SAFE_INTEGER;
+  return safe && String(number) === text ? number : Symbol(text);
+}
+
+function isSame(first: unknown, second: unknown): boolean {
+  const pairs = [[first, second]];
+  for (let pair = pairs.pop(); pair; pair = pairs.pop()) {
+    const [a, b] = pair;
+    if (a && b && typeof a === "object" && typeof b === "object") {
+      const others = new Map(Object.entries(b));
+      if (Array.isArray(a) !== Array.isArray(b)) return false;
+      if (Object.keys(a).length !== others.size) return false;
+      for (const [key, item] of Object.entries(a)) {
+        pairs.push([item, others.get(key)]);
+      }
+    } else if (typeof a === "symbol" && typeof b === "symbol") {
+      if (a.description !== b.description) return false;
+    } else if (a !== b) return false;
+  }
+  return true;
+}
