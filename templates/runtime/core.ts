@@ -34,7 +34,11 @@ export interface Core<T extends Toolset> {
 
 export function bindCore<T extends Toolset>(table: ToolTable): Core<T> {
   const core: Core<AnyTools> = {
-    parseArguments(name: string, raw: unknown, limits?: ArgumentLimits) {
+    parseArguments(
+      name: string,
+      raw: unknown,
+      limits?: ArgumentLimits,
+    ): Parsed<unknown> {
       const entry = table.get(name) ?? table.get(toolName(String(name)));
       if (entry) return parse(entry, raw, limits);
       return { ok: false, error: unknownTool(table, String(name)) };

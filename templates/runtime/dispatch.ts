@@ -1,3 +1,4 @@
+import { watchAbort } from "./abort.js";
 import { parse } from "./arguments.js";
 import type { FailureKind, ToolCall, ToolResult } from "./calls.js";
 import { emit } from "./events.js";
@@ -12,75 +13,76 @@ type Call = ParsedCall<AnyTools>;
 type Failed = Extract<Result, { ok: false }>;
 type Ready = { ok: true; call: Call; entry: ToolEntry };
 
-/** What to call when the signal aborts, so that it needs only one listener. */
-type AbortHandlers = Set<() => void>;
-
 const ABORTED = "The call was cancelled before it ran.";
 const HALTED = "The call did not run, because an earlier call timed out.";
 /** `setTimeout` fires at once when given more. */
 const LONGEST_TIMEOUT = 2 ** 31 - 1;
 
-/** Answers each call, in order. Never rejects. */
-export async function dispatchAll(
-  table: ToolTable,
-  calls: readonly ToolCall[],
-  given?: Options,
-): Promise<Result[]> {
-  const options = given ?? {};
-  const { signal, onEvent, parallel } = options;
-  const onAbort: AbortHandlers = new Set();
-  const abort = () => onAbort.forEach((handler) => handler());
-  const report = (result: Result): Result => {
-    emit(onEvent, { type: "result", id: result.id, name: result.name, result });
-    return result;
-  };
-  const results: (Result | Promise<Result>)[] = [];
-  const reads: Promise<Result>[] = [];
+/** Takes one turn's calls as they come, and answers each. Never rejects. */
+export type CallQueue = (call: ToolCall, options: Options) => Promise<Result>;
+
+export function createQueue(table: ToolTable): CallQueue {
+  const reads: Promise<unknown>[] = [];
+  let previous: Promise<unknown> = Promise.resolve();
   let halted = false;
 
-  signal?.addEventListener("abort", abort);
-  for (const sent of calls) {
+  /** Resolves when the next call may start, which may be before the answer. */
+  async function start(
+    sent: ToolCall,
+    options: Options,
+    answer: (result: Result) => void,
+  ): Promise<unknown> {
     const ready = prepare(table, sent, options);
-    const about = ready.ok === false ? ready : ready.call;
-    if (halted || ready.ok === false) {
-      const failed = halted ? fail(about, "aborted", HALTED) : ready;
-      results.push(report(failed as Failed));
-      continue;
+    if (ready.ok === false) {
+      return answer(halted ? fail(ready, "aborted", HALTED) : ready);
     }
     const { call, entry } = ready;
-    const alone = !entry.readonly || parallel === false;
-    if (alone && reads.length > 0) await Promise.all(reads.splice(0));
-    let refusal: Failed | undefined;
-    if (entry.approval && !signal?.aborted) {
-      refusal = await askApproval(call, options, onAbort);
-    }
-    if (signal?.aborted) refusal = fail(call, "aborted", ABORTED);
-    if (refusal) {
-      results.push(report(refusal));
-      continue;
-    }
-    const running = execute(ready, options, onAbort).then(report);
-    results.push(running);
-    if (alone) {
-      const result = await running;
-      // The write may still be under way, so nothing can safely follow it.
-      halted =
-        !entry.readonly &&
-        result.ok === false &&
-        result.error.kind === "timeout";
-    } else reads.push(running);
+    if (halted) return answer(fail(call, "aborted", HALTED));
+    const alone = !entry.readonly || options.parallel === false;
+    if (alone) await Promise.all(reads.splice(0));
+    const ask = entry.approval && !options.signal?.aborted;
+    const denial = ask ? await askApproval(call, options) : undefined;
+    if (options.signal?.aborted) return answer(fail(call, "aborted", ABORTED));
+    if (denial) return answer(denial);
+    const running = execute(ready, options)
+      .catch((cause) => threw(call, cause))
+      .then((result) => {
+        // A write may still be under way, so nothing can safely follow it.
+        const late = result.ok === false && result.error.kind === "timeout";
+        if (late && !entry.readonly) halted = true;
+        answer(result);
+      });
+    return alone ? running : reads.push(running);
   }
-  const finished = await Promise.all(results);
-  signal?.removeEventListener("abort", abort);
-  return finished;
+
+  return (sent, options) =>
+    new Promise((resolve) => {
+      const answer = (result: Result) => {
+        const { id, name } = result;
+        emit(options.onEvent, { type: "result", id, name, result });
+        resolve(result);
+      };
+      previous = previous
+        .then(() => start(sent, options, answer))
+        .catch((cause) => resolve(threw({ ...sent }, cause)));
+    });
 }
 
-export async function dispatch(
+export function dispatch(
   table: ToolTable,
   call: ToolCall,
   options?: Options,
 ): Promise<Result> {
-  return (await dispatchAll(table, [call], options))[0] as Result;
+  return createQueue(table)(call, options ?? {});
+}
+
+export async function dispatchAll(
+  table: ToolTable,
+  calls: readonly ToolCall[],
+  options?: Options,
+): Promise<Result[]> {
+  const enqueue = createQueue(table);
+  return Promise.all(Array.from(calls, (call) => enqueue(call, options ?? {})));
 }
 
 /** The calls that would run if they were approved. */
@@ -132,16 +134,19 @@ function prepare(
 /** Gives the refusal, if there is one. */
 function askApproval(
   call: Call,
-  { approve }: Options,
-  onAbort: AbortHandlers,
+  { approve, signal }: Options,
 ): Promise<Failed | undefined> {
   const message = "The call was not approved, so it did not run.";
   const denied = fail(call, "denied", message);
   return new Promise((resolve) => {
-    onAbort.add(() => resolve(denied));
+    const finish = (denial?: Failed) => {
+      unwatch();
+      resolve(denial);
+    };
+    const unwatch = watchAbort(signal, () => finish(denied));
     attempt(() => approve?.({ ...call })).then(
-      (answer) => resolve(answer === true ? undefined : denied),
-      (cause) => resolve(withCause(denied, cause)),
+      (answer) => finish(answer === true ? undefined : denied),
+      (cause) => finish(withCause(denied, cause)),
     );
   });
 }
@@ -149,7 +154,6 @@ function askApproval(
 function execute(
   { call, entry }: Ready,
   { context = {}, signal }: Options,
-  onAbort: AbortHandlers,
 ): Promise<Result> {
   const { id, name } = call;
   const { timeout } = entry;
@@ -158,7 +162,7 @@ function execute(
     let timer: unknown;
     const finish = (result: Result) => {
       platform.clearTimeout(timer);
-      onAbort.delete(abort);
+      unwatch();
       resolve(result);
     };
     const stop = (kind: FailureKind, message: string, reason: unknown) => {
@@ -175,7 +179,7 @@ function execute(
       stop("timeout", message, Object.assign(reason, { name: "TimeoutError" }));
     };
 
-    onAbort.add(abort);
+    const unwatch = watchAbort(signal, abort);
     if (timeout !== undefined) {
       timer = platform.setTimeout(expire, Math.min(timeout, LONGEST_TIMEOUT));
     }

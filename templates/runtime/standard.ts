@@ -1,5 +1,5 @@
 import { parse } from "./arguments.js";
-import type { Issue } from "./calls.js";
+import type { Issue, Parsed } from "./calls.js";
 import type { NameOf, ToolEntry, Toolset, ToolTable } from "./table.js";
 
 type JsonSchema = Record<string, unknown>;
@@ -38,12 +38,15 @@ export function bindSchemas<T extends Toolset>(
 ): Schemas<T> {
   const schemas = inputSchemas.map(([name, schema]) => [
     name,
-    toolSchema(table.get(name) as ToolEntry, schema),
+    toolSchema(schema, (value) => parse(table.get(name) as ToolEntry, value)),
   ]);
   return Object.fromEntries(schemas) as Schemas<T>;
 }
 
-function toolSchema(entry: ToolEntry, schema: object): ToolSchema<unknown> {
+export function toolSchema(
+  schema: object,
+  check: (value: unknown) => Parsed<unknown>,
+): ToolSchema<unknown> {
   const convert: Converter = ({ target }) => {
     // A copy, because frameworks edit what they are given.
     const copy = JSON.parse(JSON.stringify(schema)) as JsonSchema;
@@ -58,7 +61,7 @@ function toolSchema(entry: ToolEntry, schema: object): ToolSchema<unknown> {
       version: 1,
       vendor: "toolwright",
       validate(value) {
-        const parsed = parse(entry, value);
+        const parsed = check(value);
         if (parsed.ok === true) return { value: parsed.value };
         const { issues, message } = parsed.error;
         return { issues: issues?.length ? issues.map(split) : [{ message }] };
