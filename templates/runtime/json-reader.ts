@@ -13,6 +13,8 @@ type Container = Record<string | number, unknown>;
 type Expecting =
   "value" | "key" | "colon" | "comma" | "string" | "word" | "nothing";
 
+const SINGLE_QUOTE = 0x27;
+const BACKSLASH = 0x5c;
 const NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?$/;
 const UNFINISHED_ESCAPE = /^\\(?:u[\da-fA-F]{0,3})?$/;
 
@@ -89,7 +91,7 @@ export class JsonReader {
     const atItem = expecting === (inArray ? "value" : "key");
     if (container && mark === closer && (atItem || expecting === "comma")) {
       if (atItem && this.afterComma) {
-        this.repairs.add("Dropped a trailing comma.");
+        this.repairs.add("dropped a trailing comma");
       }
       this.container = this.parents.pop();
       this.closeValue();
@@ -102,7 +104,7 @@ export class JsonReader {
       if (mark !== ":") return this.refuse('":"', mark);
       this.expecting = "value";
     } else if (mark === '"' || mark === "'") {
-      if (mark === "'") this.repairs.add("Read single quotes as double.");
+      if (mark === "'") this.repairs.add("read single quotes as double");
       this.quote = mark.charCodeAt(0);
       this.inKey = expecting === "key";
       this.token = "";
@@ -137,32 +139,35 @@ export class JsonReader {
   }
 
   private readString(text: string, from: number): number {
+    const { quote } = this;
     let at = from;
-    let plain = true;
-    let closed = false;
+    let escaped = false;
+    let sloppy = quote === SINGLE_QUOTE;
     for (; at < text.length; at++) {
       const code = text.charCodeAt(at);
-      if (code === this.quote) {
-        closed = true;
-        break;
-      }
-      if (code === 0x5c) {
+      if (code === quote) break;
+      if (code === BACKSLASH) {
         const nearEnd = at + 6 > text.length;
         if (nearEnd && UNFINISHED_ESCAPE.test(text.slice(at))) break;
-        plain = false;
+        escaped = true;
         at++;
-      } else if (code < 0x20) plain = false;
+      } else if (code < 0x20) sloppy = true;
     }
-    let run: string | undefined = text.slice(from, at);
-    if (!plain) run = this.unescape(run);
-    if (run === undefined) {
+    let run = text.slice(from, at);
+    try {
+      if (sloppy) run = this.standardise(run);
+      if (sloppy || escaped) run = JSON.parse(`"${run}"`) as string;
+    } catch {
       this.refuse("a string with JSON's escapes", text.slice(from, at));
       return at;
     }
+    const closed = at < text.length && text.charCodeAt(at) === quote;
     if (!closed) {
-      const whole = /[\ud800-\udbff]/.test(run.slice(-1)) ? -1 : run.length;
-      this.held = run.slice(whole) + text.slice(at);
-      run = run.slice(0, whole);
+      this.held = text.slice(at);
+      if (run && isHighSurrogate(run.charCodeAt(run.length - 1))) {
+        this.held = run.slice(-1) + this.held;
+        run = run.slice(0, -1);
+      }
     }
     this.token += run;
     if (!this.inKey) this.store(this.token);
@@ -174,18 +179,13 @@ export class JsonReader {
     return at + 1;
   }
 
-  private unescape(run: string): string | undefined {
-    const standard = run.replace(/\\['"\\]|["\n\r\t]/g, (found) => {
-      if (found === "\\'" && this.quote === 0x27) return "'";
+  private standardise(run: string): string {
+    return run.replace(/\\['"\\]|["\n\r\t]/g, (found) => {
+      if (found === "\\'" && this.quote === SINGLE_QUOTE) return "'";
       if (found.length === 2) return found;
-      if (found !== '"') this.repairs.add("Escaped a raw line break or tab.");
+      if (found !== '"') this.repairs.add("escaped a raw line break or tab");
       return JSON.stringify(found).slice(1, -1);
     });
-    try {
-      return JSON.parse(`"${standard}"`) as string;
-    } catch {
-      return undefined;
-    }
   }
 
   private readWord(text: string, from: number): number {
@@ -240,6 +240,10 @@ function isInWord(code: number): boolean {
   return (code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a;
 }
 
+function isHighSurrogate(code: number): boolean {
+  return code >= 0xd800 && code <= 0xdbff;
+}
+
 function cutOff(): JsonFault {
   const message = "The JSON was cut off before its end. Send it again in full.";
   return { ok: false, kind: "truncated", message };
@@ -270,13 +274,13 @@ export function readJson(text: string, maxDepth: number): JsonReading {
     if (second.fault || !isSame(first.value, second.value)) {
       return malformed("one object for each call", rest);
     }
-    repairs.push("Dropped a second copy of the object.");
+    repairs.push("dropped a second copy of the object");
     rest = rest.slice(second.position).trim();
   }
   if (fence) {
     if (/^`{0,2}$/.test(rest)) return cutOff();
     rest = rest.replace(/^```/, "");
-    repairs.push("Removed a code fence.");
+    repairs.push("removed a code fence");
   }
   if (rest) return malformed("nothing after the value", rest);
   return { ok: true, value: first.value, repairs };

@@ -1,0 +1,178 @@
+import { runInNewContext } from "node:vm";
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { content } from "../../templates/runtime/content.js";
+import { renderResult } from "../../templates/runtime/result-text.js";
+
+const render = (value, { masks, maxResultLength } = {}) =>
+  renderResult(
+    new Map([["tool", { masks }]]),
+    { id: "1", name: "tool", ok: true, value },
+    { maxResultLength },
+  );
+const fail = () => {
+  throw new Error("secret");
+};
+
+describe("values", () => {
+  const cycle = { n: 1 };
+  cycle.self = cycle;
+  const shared = [1];
+
+  test.each([
+    ["text", "18°C", "18°C"],
+    ["blank text", " ", '" "'],
+    ["nothing", undefined, "The call finished and returned nothing."],
+    ["null", null, "null"],
+    ["a bigint", [10n ** 20n], '["100000000000000000000"]'],
+    ["a Date", [new Date(0)], '["1970-01-01T00:00:00.000Z"]'],
+    ["a URL", new URL("https://example.com"), "https://example.com/"],
+    ["bytes", [Buffer.from("hi"), new Uint8Array([255])], '["aGk=","/w=="]'],
+    ["a Set in a Map", new Map([["k", new Set([1])]]), '{"k":[1]}'],
+    ["object keys", new Map([[{ a: 1 }, 2]]), '[[{"a":1},2]]'],
+    ["another realm's Map", runInNewContext("new Map([[1,2]])"), '{"1":2}'],
+    ["NaN", [NaN, -Infinity], '["NaN","-Infinity"]'],
+    ["gaps", { a: undefined, f: fail, b: [undefined] }, '{"b":[null]}'],
+    ["a cycle", cycle, '{"n":1,"self":"[Circular]"}'],
+    ["a shared value", [shared, shared], "[[1],[1]]"],
+    ["lone surrogates", { "\ud83c": "\udf4b🍋" }, '{"\ufffd":"\ufffd🍋"}'],
+    ["a toJSON that throws", [{ toJSON: fail }, 1], '["[Unreadable]",1]'],
+    ["__proto__", JSON.parse('{"__proto__":1}'), '{"__proto__":1}'],
+    [
+      "a getter that throws",
+      Object.defineProperty({ a: 1 }, "b", { get: fail, enumerable: true }),
+      '{"a":1,"b":"[Unreadable]"}',
+    ],
+    [
+      "an error",
+      Object.assign(new TypeError("Bad."), { headers: "secret" }),
+      '{"name":"TypeError","message":"Bad."}',
+    ],
+  ])("%s", (_, value, text) => {
+    expect(render(value).text).toBe(text);
+  });
+
+  test("too deep for the stack", () => {
+    let list = {};
+    for (let i = 0; i < 100_000; i++) list = { next: list };
+    expect(render(list).text).toContain('"next":"[Too deep]"');
+  });
+});
+
+describe("the length limit", () => {
+  test("cuts exactly where JSON.stringify's text passes it", () => {
+    const values = fc.array(fc.jsonValue());
+    const property = fc.property(values, fc.nat(80), (value, limit) => {
+      const whole = JSON.stringify(value);
+      const note = `\n[Cut: the result is over ${limit} characters.]`;
+      expect(render(value, { maxResultLength: limit }).text).toBe(
+        whole.length > limit ? whole.slice(0, limit) + note : whole,
+      );
+    });
+    fc.assert(property, { seed: 8, numRuns: 1000 });
+  });
+
+  test("splits no surrogate pair", () => {
+    const { text } = render("🍋🍋", { maxResultLength: 3 });
+    expect(text).toMatch(/^🍋\n\[Cut/);
+  });
+
+  test("bounds the work on a graph that doubles at each level", () => {
+    let graph = { secret: 1 };
+    for (let i = 0; i < 200; i++) graph = { a: graph, b: graph };
+    const { text, json } = render(graph, { masks: [{ each: 0 }] });
+    expect(text.length).toBeLessThan(200_100);
+    expect(json).toBe(text);
+  });
+});
+
+describe("@hidden", () => {
+  const USER = { hide: ["hash"] };
+  const user = () => ({ name: "A", hash: "secret" });
+  const under = (key) => [{ keys: [[key, 1]] }, USER];
+  const shared = user();
+
+  class Model {
+    stored = user();
+    get hash() {
+      return this.stored.hash;
+    }
+  }
+
+  test.each([
+    ["an array", [user()], [{ each: 1 }, USER]],
+    ["a tuple", [1, user()], under("1")],
+    ["a Set", new Set([user()]), [{ each: 1 }, USER]],
+    ["a Map", new Map([["k", user()]]), [{ each: 1 }, USER]],
+    ["a toJSON", { ...user(), toJSON: user }, [USER]],
+    [
+      "a toJSON that wraps",
+      { ...user(), toJSON: () => ({ data: [user()] }) },
+      [USER],
+    ],
+    ["a class's getter", new Model(), [USER]],
+    ["an undeclared reference", { extra: [shared], by: shared }, under("by")],
+    [
+      "a getter's fresh value",
+      Object.defineProperty({}, "by", { get: user, enumerable: true }),
+      under("by"),
+    ],
+    [
+      "a recursive type",
+      { ...user(), boss: { ...user(), boss: user() } },
+      [{ ...USER, keys: [["boss", 0]] }],
+    ],
+  ])("is removed through %s", (_, value, masks) => {
+    const rendered = render(value, { masks });
+    expect(rendered.text).toContain('"name":"A"');
+    expect(JSON.stringify(rendered)).not.toContain("secret");
+  });
+
+  test("spares the same key of another type, and the value itself", () => {
+    const value = { by: user(), commit: { hash: "c0ffee" } };
+    expect(render(value, { masks: under("by") }).json).toEqual({
+      by: { name: "A" },
+      commit: { hash: "c0ffee" },
+    });
+    expect(value.by.hash).toBe("secret");
+  });
+});
+
+describe("content()", () => {
+  const image = { type: "image", mediaType: "image/png" };
+
+  test("gives parts, and text that says what it leaves out", () => {
+    const { parts, text } = render(
+      content(" ", { ...image, data: new Uint8Array([255]) }, "Sales", {
+        type: "document",
+        title: "Policy",
+        text: "30 days.",
+      }),
+    );
+    expect(parts.map(({ type }) => type)).toEqual([
+      "image",
+      "text",
+      "document",
+    ]);
+    expect(parts[0].data).toBe("/w==");
+    expect(text).toMatch(/image\/png.*left out[^]*Sales\n\nPolicy\n30 days\./);
+  });
+
+  test("shares the length limit among its texts", () => {
+    const { parts } = render(content("abc", "def", "ghi"), {
+      maxResultLength: 4,
+    });
+    expect(parts.map(({ text }) => text)).toEqual([
+      "abc",
+      "d\n[Cut: the result is over 4 characters.]",
+    ]);
+  });
+
+  test("is never empty", () => {
+    expect(render(content()).parts[0].text).toMatch(/returned nothing/);
+  });
+
+  test("cannot be imitated by data", () => {
+    expect(render({ parts: [{ ...image, data: "" }] }).parts).toBeUndefined();
+  });
+});
