@@ -1,0 +1,93 @@
+import { isMultiple } from "../../templates/runtime/checks.js";
+import {
+  CONSTRAINT_NAMES,
+  type ConstraintName,
+  type Constraints,
+} from "../model/constraints.js";
+import { describeChange, type Difference, type Effect } from "./change.js";
+
+/** One difference for each constraint that changed, judged by the values that it lets through. */
+export function compareConstraints(
+  before: Constraints = {},
+  after: Constraints = {},
+): Difference[] {
+  return CONSTRAINT_NAMES.flatMap((name): Difference[] => {
+    const [was, is] = [before[name], after[name]];
+    if (was === is) return [];
+    const message =
+      was === true || is === true
+        ? `@${name} ${is ? "added" : "removed"}`
+        : describeChange(`@${name}`, was, is)!;
+    return [
+      {
+        message,
+        effect: effectOf(
+          !implies(before, after, name),
+          !implies(after, before, name),
+        ),
+      },
+    ];
+  });
+}
+
+function effectOf(narrows: boolean, widens: boolean): Effect {
+  if (narrows) return widens ? "both" : "narrows";
+  return widens ? "widens" : "neither";
+}
+
+/** Whether every value that meets `given` is sure to meet one constraint of `other`. */
+function implies(
+  given: Constraints,
+  other: Constraints,
+  name: ConstraintName,
+): boolean {
+  const bound = other[name];
+  if (bound === undefined) return true;
+  const limit = Number(bound);
+  const [least, most] = rangeOf(given);
+  switch (name) {
+    case "integer":
+      return Number.isInteger(given.multipleOf);
+    case "minimum":
+      return least >= limit;
+    case "maximum":
+      return most <= limit;
+    case "exclusiveMinimum":
+      return least > limit || (given.exclusiveMinimum ?? -Infinity) >= limit;
+    case "exclusiveMaximum":
+      return most < limit || (given.exclusiveMaximum ?? Infinity) <= limit;
+    case "multipleOf":
+      return [given.multipleOf, given.integer && 1].some(
+        (step) => step && isMultiple(step, limit),
+      );
+    case "minLength":
+    case "minItems":
+      return (given[name] ?? 0) >= limit;
+    case "maxLength":
+    case "maxItems":
+      return (given[name] ?? Infinity) <= limit;
+    case "format":
+      return given.format === "uri" && bound === "uri-reference";
+    case "uniqueItems":
+      return (given.maxItems ?? Infinity) <= 1;
+    case "pattern":
+      return false;
+  }
+}
+
+/** Bounds that every allowed number lies on or between. */
+export function rangeOf(
+  constraints: Constraints,
+): [least: number, most: number] {
+  const { minimum = -Infinity, maximum = Infinity } = constraints;
+  const {
+    exclusiveMinimum: above = -Infinity,
+    exclusiveMaximum: below = Infinity,
+  } = constraints;
+  return constraints.integer
+    ? [
+        Math.max(Math.ceil(minimum), Math.floor(above) + 1),
+        Math.min(Math.floor(maximum), Math.ceil(below) - 1),
+      ]
+    : [Math.max(minimum, above), Math.min(maximum, below)];
+}

@@ -1,0 +1,141 @@
+import { admits } from "../import/admits.js";
+import { discriminatorOf, tagOf } from "../import/unions.js";
+import {
+  alternatives,
+  resolve,
+  type EnumMember,
+  type Shape,
+} from "../model/shape.js";
+import { rangeOf } from "./bounds.js";
+
+type Literal = EnumMember["value"] | null;
+type Family = "any" | "string" | "number" | "list" | "object";
+
+/** A range of whole numbers up to this long may be covered value by value. */
+const MAX_LISTED = 1000;
+
+/** Whatever a shape allows, taken apart: single values, and all other types. */
+export class Members {
+  readonly literals = new Set<Literal>();
+  readonly types: Shape[] = [];
+  readonly discriminator: string | undefined;
+  readonly #byFamily = new Map<string, Shape[]>();
+
+  constructor(shape: Shape) {
+    for (const member of alternatives(shape).map(resolve)) {
+      if (member.kind === "null") this.literals.add(null);
+      else if (member.kind === "boolean") this.literals.add(true).add(false);
+      else if (member.kind === "enum")
+        for (const { value } of member.members) this.literals.add(value);
+      else this.types.push(member);
+    }
+    const objects = this.types.filter(({ kind }) => kind === "object");
+    this.discriminator =
+      objects.length > 1 ? discriminatorOf(objects) : undefined;
+    for (const type of this.types)
+      for (const key of [
+        familyOf(type),
+        this.#tagKey(type),
+        signatureOf(type),
+      ]) {
+        if (!this.#byFamily.has(key)) this.#byFamily.set(key, []);
+        this.#byFamily.get(key)!.push(type);
+      }
+  }
+
+  get isAny(): boolean {
+    return this.#byFamily.has("any");
+  }
+
+  has(value: Literal): boolean {
+    return (
+      this.literals.has(value) ||
+      this.#family(typeof value).some((type) => admits(type, value))
+    );
+  }
+
+  /** Whether a type is a short range of whole numbers, all of which are here. */
+  hasEach({ constraints }: Shape): boolean {
+    if (!constraints?.integer) return false;
+    const [least, most] = rangeOf(constraints);
+    if (most - least > MAX_LISTED) return false;
+    return Array.from(
+      { length: most - least + 1 },
+      (_, index) => least + index,
+    ).every((value) => this.has(value));
+  }
+
+  /** The types here that might stand for `type`, the likeliest first. Indexed, since unions can be huge. */
+  *candidates(type: Shape): Generator<Shape> {
+    if (this.tagOf(type) === undefined) {
+      yield* this.#family(signatureOf(type));
+      yield* this.#family(familyOf(type));
+    } else {
+      yield* this.#family(this.#tagKey(type));
+      yield* this.#family("object=");
+    }
+  }
+
+  /** The one type here that `type` plainly became, or came from. */
+  counterpart(type: Shape): Shape | undefined {
+    const keys =
+      this.tagOf(type) === undefined
+        ? [signatureOf(type), familyOf(type)]
+        : [this.#tagKey(type), "object="];
+    return keys
+      .map((key) => this.#family(key))
+      .find(({ length }) => length === 1)?.[0];
+  }
+
+  /** `{kind: "a" | "b"}` as `{kind: "a"}` and `{kind: "b"}`, if that is how objects are told apart here. */
+  split(type: Shape): Shape[] | undefined {
+    if (type.kind !== "object") return undefined;
+    const tag = type.properties.find(
+      ({ name, optional }) => name === this.discriminator && !optional,
+    );
+    const { literals, types } = new Members(tag?.shape ?? type);
+    if (types.length || literals.size < 2 || literals.has(null))
+      return undefined;
+    return [...literals].map((value) => ({
+      ...type,
+      properties: type.properties.map((property) =>
+        property === tag
+          ? { ...tag, shape: { kind: "enum", members: [{ value: value! }] } }
+          : property,
+      ),
+    }));
+  }
+
+  tagOf(type: Shape): Literal | undefined {
+    const tag =
+      type.kind === "object" &&
+      type.properties.find(({ name }) => name === this.discriminator);
+    return tag ? tagOf(tag) : undefined;
+  }
+
+  #tagKey(type: Shape): string {
+    return `${familyOf(type)}=${JSON.stringify(this.tagOf(type)) ?? ""}`;
+  }
+
+  #family(key: string): Shape[] {
+    return this.#byFamily.get(key) ?? [];
+  }
+}
+
+export function familyOf({ kind }: Shape): Family {
+  if (kind === "array" || kind === "tuple") return "list";
+  if (kind === "record") return "object";
+  return (kind === "builtin" ? "string" : kind) as Family;
+}
+
+/** Equal for types that look alike at their top level. */
+function signatureOf(type: Shape): string {
+  const names =
+    type.kind === "object"
+      ? type.properties
+          .filter((p) => !p.optional)
+          .map((p) => p.name)
+          .sort()
+      : [];
+  return JSON.stringify([familyOf(type), names, type.constraints]);
+}

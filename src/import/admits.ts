@@ -1,0 +1,96 @@
+import * as checks from "../../templates/runtime/checks.js";
+import {
+  FORMATS,
+  listConstraints,
+  type ConstraintName,
+  type Constraints,
+} from "../model/constraints.js";
+import { isJsonObject, type Json } from "../model/json.js";
+import { resolve, type Shape } from "../model/shape.js";
+
+type Holds = (value: never, bound: never) => boolean;
+
+const HOLDS: Record<ConstraintName, Holds> = {
+  integer: (value: number) => Number.isSafeInteger(value),
+  minimum: (value: number, bound: number) => value >= bound,
+  maximum: (value: number, bound: number) => value <= bound,
+  exclusiveMinimum: (value: number, bound: number) => value > bound,
+  exclusiveMaximum: (value: number, bound: number) => value < bound,
+  multipleOf: checks.isMultiple,
+  minLength: checks.hasAtLeast,
+  maxLength: checks.hasAtMost,
+  pattern: (value: string, bound: string) => new RegExp(bound, "u").test(value),
+  format: (value: string, bound: string) =>
+    checks[FORMATS.get(bound) as "isUri"](value),
+  minItems: (value: Json[], bound: number) => value.length >= bound,
+  maxItems: (value: Json[], bound: number) => value.length <= bound,
+  uniqueItems: (value: Json[]) =>
+    new Set(value.map((item) => JSON.stringify(item))).size === value.length,
+};
+
+/** `value` must be of the type that the constraints are for. */
+export function meets(
+  value: Json,
+  constraints: Constraints | undefined,
+): boolean {
+  return listConstraints(constraints).every(([name, bound]) =>
+    HOLDS[name](value as never, bound as never),
+  );
+}
+
+/** Whether a value from a catalog, such as a default, is one of the shape's as it stands. */
+export function admits(shape: Shape, value: Json): boolean {
+  const resolved = resolve(shape);
+  return hasForm(resolved, value) && meets(value, resolved.constraints);
+}
+
+function hasForm(shape: ReturnType<typeof resolve>, value: Json): boolean {
+  switch (shape.kind) {
+    case "any":
+      return true;
+    case "null":
+      return value === null;
+    case "enum":
+      return shape.members.some((member) => member.value === value);
+    case "union":
+      return shape.members.some((member) => admits(member, value));
+    case "array":
+      return (
+        Array.isArray(value) && value.every((item) => admits(shape.items, item))
+      );
+    case "tuple":
+      return (
+        Array.isArray(value) &&
+        shape.elements.slice(value.length).every(({ optional }) => optional) &&
+        value.every((item, index) => {
+          const expected = shape.elements[index]?.shape ?? shape.rest;
+          return expected && admits(expected, item);
+        })
+      );
+    case "record":
+      return (
+        isJsonObject(value) &&
+        Object.entries(value).every(
+          ([key, item]) =>
+            admits(shape.keys, key) && admits(shape.values, item),
+        )
+      );
+    case "object": {
+      if (!isJsonObject(value)) return false;
+      const named = new Map(shape.properties.map((p) => [p.name, p.shape]));
+      return (
+        shape.properties.every(
+          (p) => p.optional || Object.hasOwn(value, p.name),
+        ) &&
+        Object.entries(value).every(([key, item]) => {
+          const expected = named.get(key) ?? shape.rest;
+          return expected && admits(expected, item);
+        })
+      );
+    }
+    default:
+      return (
+        typeof value === (shape.kind === "builtin" ? "string" : shape.kind)
+      );
+  }
+}

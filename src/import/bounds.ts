@@ -1,0 +1,176 @@
+import {
+  combineConstraints,
+  CONSTRAINT_NAMES,
+  CONSTRAINTS,
+  FORMATS,
+  listConstraints,
+  type Bound,
+  type ConstraintName,
+  type Constraints,
+} from "../model/constraints.js";
+import { meets } from "./admits.js";
+import { quote } from "./findings.js";
+import type { JsonType } from "./keywords.js";
+import type { JsonNode } from "./node.js";
+import { fieldsOf, type Reading } from "./reading.js";
+
+const OPPOSITES: [low: ConstraintName, high: ConstraintName][] = [
+  ["minimum", "maximum"],
+  ["minimum", "exclusiveMaximum"],
+  ["exclusiveMinimum", "maximum"],
+  ["exclusiveMinimum", "exclusiveMaximum"],
+  ["minLength", "maxLength"],
+  ["minItems", "maxItems"],
+];
+
+const fitOf = (type: JsonType): string =>
+  type === "integer" ? "number" : type;
+
+/** The constraints that the schemas put on values of one type. */
+export function readConstraints(
+  type: JsonType,
+  reading: Reading,
+): Constraints | undefined {
+  let all: Constraints = type === "integer" ? { integer: true } : {};
+  for (const name of CONSTRAINT_NAMES) {
+    if (name === "integer" || CONSTRAINTS[name].fits !== fitOf(type)) continue;
+    for (const field of fieldsOf(reading, name)) {
+      const bound = readBound(name, field, reading);
+      if (bound === undefined || addsNothing(name, bound, type)) continue;
+      const [tag, first] = [exclusiveForm(name, field) ?? name, all[name]];
+      if (
+        first !== undefined &&
+        first !== bound &&
+        /^(format|multipleOf)$/.test(name)
+      )
+        reading.describe(field, `A type can hold only one ${quote(name)}`);
+      else all = combineConstraints(all, { [tag]: bound })!;
+    }
+  }
+  for (const [low, high] of OPPOSITES) {
+    const [least, most] = [all[low], all[high]] as (number | undefined)[];
+    if (least === undefined || most === undefined) continue;
+    if (
+      least < most ||
+      (least === most && !`${low}${high}`.includes("exclusive"))
+    )
+      continue;
+    reading.describe(
+      fieldsOf(reading, low)[0]!,
+      `${low} ${least} and ${high} ${most} contradict each other`,
+      `Stated bounds: ${low} ${least}, ${high} ${most}.`,
+    );
+    delete all[low];
+    delete all[high];
+  }
+  return listConstraints(all).length ? all : undefined;
+}
+
+/** Names constraints that are about none of the value's types, such as `maximum` on a string. */
+export function describeMisfits(types: JsonType[], reading: Reading): void {
+  if (reading.inBranch || types.every((type) => type === "null")) return;
+  const fits = types.map(fitOf);
+  for (const name of CONSTRAINT_NAMES) {
+    if (name === "integer" || fits.includes(CONSTRAINTS[name].fits)) continue;
+    for (const field of fieldsOf(reading, name)) {
+      if (name === "format" && NUMBER_FORMATS.test(String(field.value)))
+        continue;
+      reading.describe(
+        field,
+        `${quote(name)} does not apply to ${types.join(" or ")}`,
+      );
+    }
+  }
+}
+
+/** OpenAPI and Gemini formats that only repeat the type. */
+const NUMBER_FORMATS = /^(int32|int64|float|double|enum)$/;
+
+function readBound(
+  name: ConstraintName,
+  field: JsonNode,
+  reading: Reading,
+): Bound | undefined {
+  const { takes } = CONSTRAINTS[name];
+  const { value } = field;
+  if (takes === "format") {
+    if (FORMATS.has(String(value))) return String(value);
+    if (value !== "enum")
+      reading.describe(
+        field,
+        `The format ${quote(value)} cannot be checked`,
+        `Format: ${String(value)}.`,
+      );
+    return undefined;
+  }
+  if (typeof value === "boolean")
+    return takes === "nothing" && value ? true : undefined;
+  // Gemini's REST form writes counts as strings.
+  const number =
+    typeof value === "string" && value.trim() ? Number(value) : value;
+  let bound: Bound | undefined;
+  if (takes === "pattern")
+    bound = typeof value === "string" ? unicodePattern(value) : undefined;
+  else if (typeof number === "number" && Number.isFinite(number)) {
+    const isCount = Number.isInteger(number) && number >= 0;
+    if (
+      takes === "number" ||
+      (takes === "count" ? isCount : takes === "positive" && number > 0)
+    )
+      bound = number;
+  }
+  if (bound === undefined)
+    reading.describe(
+      field,
+      `${quote(value)} is not a valid ${name} in JavaScript`,
+    );
+  return bound;
+}
+
+/** Draft 4 and OpenAPI 3.0 write `"minimum": 0, "exclusiveMinimum": true`. */
+function exclusiveForm(
+  name: ConstraintName,
+  field: JsonNode,
+): string | undefined {
+  const flag = name.replace(/^m(?=inimum|aximum)/, "exclusiveM");
+  return flag !== name && field.parent!.get(flag)?.value === true
+    ? flag
+    : undefined;
+}
+
+function addsNothing(
+  name: ConstraintName,
+  bound: Bound,
+  type: JsonType,
+): boolean {
+  if (name === "minLength" || name === "minItems") return bound === 0;
+  if (name === "pattern") return bound === "";
+  // zod bounds every integer by the safe range, which `@integer` implies.
+  return (
+    type === "integer" &&
+    /^(minimum|maximum)$/.test(name) &&
+    [Number.MIN_SAFE_INTEGER, Number.MAX_SAFE_INTEGER].every((edge) =>
+      meets(edge, { [name]: bound }),
+    )
+  );
+}
+
+/** The pattern as the `u` flag wants it, which refuses needless escapes such as `\_`. */
+export function unicodePattern(source: string): string | undefined {
+  const plain = source.replace(/\\(.)/gsu, (escape, character: string) => {
+    if (character === "-") return "\\x2d";
+    return /[A-Za-z0-9^$\\.*+?()[\]{}|/]/.test(character) ? escape : character;
+  });
+  // In `[\w-.]` the hyphen cannot make a range.
+  const unranged = plain.replace(/(?<=(?<!\\)\\[wdsWDS])-(?!\])/g, "\\x2d");
+  return [source, plain, unranged].find(isPattern);
+}
+
+function isPattern(source: string): boolean {
+  try {
+    RegExp(source, "u");
+    return true;
+  } catch {
+    return false;
+  }
+}

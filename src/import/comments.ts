@@ -1,0 +1,63 @@
+import { listConstraints, type Constraints } from "../model/constraints.js";
+import type { Json } from "../model/json.js";
+
+const LINE_BREAK = /\r\n|[\r\n\u2028\u2029]/;
+
+/** A doc comment with its line break, or nothing if there is nothing to say. */
+export function docComment(
+  description: string | undefined,
+  tags: readonly string[],
+): string {
+  const lines = [...(description ? proseLines(description) : []), ...tags].map(
+    (line) => line.replaceAll("*/", "*\\/"),
+  );
+  const [first] = lines;
+  if (first === undefined) return "";
+  // On one line, a leading star would be taken for the comment's margin.
+  if (lines.length === 1 && !first.startsWith("*")) return `/** ${first} */\n`;
+  return `/**\n${lines.map((line) => ` * ${line}`.trimEnd()).join("\n")}\n */\n`;
+}
+
+function proseLines(text: string): string[] {
+  const lines = escapeTags(text).split(LINE_BREAK);
+  // An open code fence would swallow the tags below it.
+  const fences = lines.filter((line) => /^\s*```[^`]*$/.test(line));
+  return fences.length % 2 ? [...lines, "```"] : lines;
+}
+
+/** Keeps `@word` as text. An address such as `a@example.com` is text already. */
+function escapeTags(text: string): string {
+  return text.replace(/(?<=^|[\s{\\])@/g, "\\@");
+}
+
+/** A tag whose words stay on its line. */
+export function textTag(name: string, text: string): string {
+  return `@${name} ${escapeTags(text).split(LINE_BREAK).join(" ")}`.trimEnd();
+}
+
+/** JSON's own escapes hide whatever a comment would act on. */
+export function jsonTag(name: string, value: Json): string {
+  const text = JSON.stringify(value).replace(
+    /(?<=[\s\\])@|(?<=\*)\/|[\u2028\u2029]/g,
+    unicodeEscape,
+  );
+  return `@${name} ${text}`;
+}
+
+export function constraintTags(constraints: Constraints | undefined): string[] {
+  return listConstraints(constraints).map(([name, bound]) => {
+    if (bound === true) return `@${name}`;
+    return `@${name} ${name === "pattern" ? patternText(String(bound)) : bound}`;
+  });
+}
+
+/** The same expression, in a form that survives as one trimmed line. */
+function patternText(source: string): string {
+  return source
+    .replace(/^\s|\s$|[^\S ]|(?<=\s)@/g, unicodeEscape)
+    .replace(/^\//, "\\/");
+}
+
+function unicodeEscape(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+}

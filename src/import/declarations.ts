@@ -1,0 +1,321 @@
+import { compile, type JSONSchema } from "json-schema-to-typescript";
+import { pascalCase, UniqueNames } from "../model/names.js";
+import {
+  childrenOf,
+  reachable,
+  type ObjectShape,
+  type RecordShape,
+  type Shape,
+  type TupleShape,
+} from "../model/shape.js";
+import { constraintTags, docComment, jsonTag } from "./comments.js";
+import { joinText } from "./reading.js";
+import { Structures } from "./structure.js";
+import { tagOf } from "./unions.js";
+
+/** Objects nested deeper than this get a name, to keep the file readable. */
+const MAX_INLINE_DEPTH = 3;
+const MAX_REPEATED_LITERALS = 5;
+const MAX_NAME_LENGTH = 60;
+
+/** Globals that a function's author, or Toolwright, would expect to mean what they always do. */
+const GLOBAL_TYPES =
+  `AbortSignal Array BigInt Blob Boolean Date Error File Function JSON Map Number Object Omit
+  Partial Pick Promise Readonly Record Request Required Response Set String Symbol Uint8Array URL`.split(
+    /\s+/,
+  );
+
+/** Where a shape is used. */
+interface Site {
+  /** What to call the shape, if it needs a name and has none. */
+  hint: string;
+  depth: number;
+  /** Shapes whose words and tags the enclosing doc comment carries. */
+  covered: Shape[];
+}
+
+/**
+ * Turns shapes into type declarations. json-schema-to-typescript prints each
+ * one from a schema that is already plain: no `$ref` to resolve, no bounds to
+ * spell out as tuples, and constraints as tags. Compiling them one by one keeps
+ * the time linear, and lets tools share the definitions that they all repeat.
+ */
+export class Declarations {
+  readonly #names = new UniqueNames(GLOBAL_TYPES);
+  readonly #structures = new Structures();
+  readonly #nameByStructure = new Map<number, string>();
+  readonly #comments: string[] = [];
+  #root!: {
+    shape: Shape;
+    name: string;
+    structureOf: (shape: Shape) => number;
+    repeated: Set<Shape>;
+  };
+  #queue: [name: string, shape: Shape][] = [];
+
+  /** Declares a shape, followed by the types that it needs and that are not declared yet. */
+  async declare(
+    shape: Shape,
+    wanted: string,
+  ): Promise<{ name: string; text: string }> {
+    const name = this.#names.take(typeName(wanted));
+    this.#root = {
+      shape,
+      name,
+      structureOf: this.#structures.under(shape),
+      repeated: repeatedIn(shape),
+    };
+    this.#queue = [[name, shape]];
+    const texts: string[] = [];
+    for (const [next, declared] of this.#queue)
+      texts.push(await this.#print(next, declared));
+    return { name, text: texts.join("\n") };
+  }
+
+  async #print(name: string, shape: Shape): Promise<string> {
+    const covered = this.#coveredBy(shape);
+    const hint = name.replace(/Arguments$/, "");
+    const text = await compile(
+      this.#inline(shape, { hint, depth: 0, covered }),
+      "T",
+      {
+        bannerComment: "",
+        format: false,
+        ignoreMinAndMaxItems: true,
+      },
+    );
+    // The library writes comments its own way, so each gets only a number from us.
+    const body = text
+      .replace(
+        /^export (\w+) T\b/,
+        (_, keyword: string) => `export ${keyword} ${name}`,
+      )
+      .replace(
+        /^\/\*\*\n \* (\d+)\n \*\/\n/gm,
+        (_, index: string) => this.#comments[Number(index)]!,
+      );
+    return commentOn(covered) + body;
+  }
+
+  /** The shape, and for `T | null` also `T`: tags reach the member that they fit. */
+  #coveredBy(shape: Shape): Shape[] {
+    const members =
+      shape.kind === "union"
+        ? shape.members.filter(({ kind }) => kind !== "null")
+        : [];
+    return members.length === 1 && !this.#hasOwnName(members[0]!)
+      ? [shape, members[0]!]
+      : [shape];
+  }
+
+  #hasOwnName(shape: Shape, depth = 0): boolean {
+    if (shape.kind === "ref") return false;
+    const isDeep = depth > MAX_INLINE_DEPTH && childrenOf(shape).length > 0;
+    return isDeep || shape.name !== undefined || this.#root.repeated.has(shape);
+  }
+
+  #use(shape: Shape, site: Site): JSONSchema {
+    const needsName =
+      !site.covered.includes(shape) &&
+      (this.#hasOwnName(shape, site.depth) || commentOn([shape]) !== "");
+    return needsName
+      ? { tsType: this.#nameOf(shape, site.hint) }
+      : this.#inline(shape, site);
+  }
+
+  #nameOf(shape: Shape, hint: string): string {
+    if (shape === this.#root.shape) return this.#root.name;
+    const structure = this.#root.structureOf(shape);
+    let name = this.#nameByStructure.get(structure);
+    if (!name) {
+      name = this.#names.take(
+        typeName((shape.kind !== "ref" && shape.name) || hint),
+      );
+      this.#nameByStructure.set(structure, name);
+      this.#queue.push([name, shape]);
+    }
+    return name;
+  }
+
+  /** A type as text, for the few forms that the library cannot write. */
+  #textOf(shape: Shape, hint: string): string {
+    if (shape.kind === "ref" && !shape.description)
+      return this.#nameOf(shape.target, shape.name);
+    const isPlain =
+      /^(string|number|boolean|null|any)$/.test(shape.kind) &&
+      !shape.name &&
+      !commentOn([shape]);
+    return isPlain
+      ? shape.kind.replace("any", "unknown")
+      : this.#nameOf(shape, hint);
+  }
+
+  #inline(shape: Shape, site: Site): JSONSchema {
+    const below = (suffix: string): Site => ({
+      hint: site.hint + suffix,
+      depth: site.depth + 1,
+      covered: [],
+    });
+    switch (shape.kind) {
+      case "ref":
+        return { tsType: this.#nameOf(shape.target, shape.name) };
+      case "any":
+        return { tsType: "unknown" };
+      case "builtin":
+        return { tsType: shape.type };
+      case "enum":
+        return { enum: shape.members.map(({ value }) => value) };
+      case "union":
+        return {
+          anyOf: shape.members.map((member) =>
+            this.#use(member, {
+              ...site,
+              hint: site.hint + variantOf(member, site),
+            }),
+          ),
+        };
+      case "array":
+        return { type: "array", items: this.#use(shape.items, below("Item")) };
+      case "tuple":
+        return this.#tuple(shape, below("Item"));
+      case "record":
+        return this.#record(shape, site.hint, below("Value"));
+      case "object":
+        return this.#object(shape, site);
+      default:
+        return { type: shape.kind };
+    }
+  }
+
+  #tuple({ elements, rest }: TupleShape, site: Site): JSONSchema {
+    const items = elements.map(({ shape, optional }) =>
+      optional
+        ? { tsType: `${this.#textOf(shape, site.hint)}?` }
+        : this.#use(shape, site),
+    );
+    return {
+      type: "array",
+      items,
+      ...(rest && { additionalItems: this.#use(rest, site) }),
+    };
+  }
+
+  #record(
+    { keys, values }: Pick<RecordShape, "keys" | "values">,
+    hint: string,
+    site: Site,
+  ): JSONSchema {
+    const key = this.#textOf(keys, `${hint}Key`);
+    // `Record` cannot refer to itself, so it serves only where the values are plain.
+    if (childrenOf(values).length === 0 && values.kind !== "enum")
+      return { tsType: `Record<${key}, ${this.#textOf(values, site.hint)}>` };
+    if (key !== "string")
+      return {
+        tsType: `{ [key: ${key}]: ${this.#textOf(values, site.hint)} }`,
+      };
+    return { type: "object", additionalProperties: this.#use(values, site) };
+  }
+
+  #object(
+    { properties, rest }: ObjectShape,
+    { hint, depth }: Site,
+  ): JSONSchema {
+    const entries = properties.map(
+      ({ name, shape, description, default: fallback }) => {
+        const covered = this.#hasOwnName(shape, depth + 1)
+          ? []
+          : this.#coveredBy(shape);
+        const site = {
+          hint: hint + pascalCase(name),
+          depth: depth + 1,
+          covered,
+        };
+        const schema = this.#use(shape, site);
+        const comment = commentOn(
+          covered,
+          description,
+          fallback === undefined ? [] : [jsonTag("default", fallback)],
+        );
+        if (comment)
+          schema.description = String(this.#comments.push(comment) - 1);
+        return [name, schema] as const;
+      },
+    );
+    const isOpen =
+      rest !== undefined && rest.kind === "any" && !commentOn([rest]);
+    const object: JSONSchema = {
+      type: "object",
+      properties: Object.fromEntries(entries),
+      required: properties
+        .filter(({ optional }) => !optional)
+        .map(({ name }) => name),
+      additionalProperties: isOpen,
+    };
+    if (!rest || isOpen) return object;
+    // One index signature would have to take the properties' own types too.
+    const site = { hint: `${hint}Value`, depth: depth + 1, covered: [] };
+    return {
+      allOf: [
+        object,
+        this.#record({ keys: { kind: "string" }, values: rest }, hint, site),
+      ],
+    };
+  }
+}
+
+function commentOn(
+  shapes: Shape[],
+  description?: string,
+  tags: string[] = [],
+): string {
+  const words = shapes.flatMap((shape) => [
+    shape.description,
+    ...(shape.kind === "enum" ? shape.members : []).map(
+      (member) =>
+        member.description &&
+        `- ${JSON.stringify(member.value)}: ${member.description}`,
+    ),
+  ]);
+  return docComment(joinText(description, ...words), [
+    ...shapes.flatMap(({ constraints }) => constraintTags(constraints)),
+    ...tags,
+  ]);
+}
+
+/** Tells a union's members apart in their names. */
+function variantOf(member: Shape, { covered }: Site): string {
+  if (covered.includes(member)) return "";
+  const tag =
+    member.kind === "object"
+      ? member.properties.map(tagOf).find((value) => typeof value === "string")
+      : undefined;
+  return pascalCase(tag ?? member.kind);
+}
+
+/** Types that would be written out more than once. Naming them keeps the file as small as the catalog. */
+function repeatedIn(root: Shape): Set<Shape> {
+  const [seen, repeated] = [new Set([root]), new Set<Shape>()];
+  for (const parent of reachable(root))
+    for (const child of childrenOf(parent)) {
+      if (seen.has(child) && isLong(child)) repeated.add(child);
+      seen.add(child);
+    }
+  return repeated;
+}
+
+function isLong(shape: Shape): boolean {
+  if (shape.kind === "enum")
+    return shape.members.length > MAX_REPEATED_LITERALS;
+  return childrenOf(shape).some(
+    (part) =>
+      shape.kind === "object" ||
+      part.kind === "enum" ||
+      childrenOf(part).length > 0,
+  );
+}
+
+function typeName(wanted: string): string {
+  return pascalCase(wanted)
+    .slice(0, MAX_NAME_LENGTH)
+    .replace(/^(?![A-Z])/, "Type");
+}

@@ -1,0 +1,58 @@
+import { listConstraints, type Constraints } from "../model/constraints.js";
+import type { Shape, TupleElement } from "../model/shape.js";
+import type { JsonNode } from "./node.js";
+import type { Reading } from "./reading.js";
+
+/** An array or a tuple. Bounds stay constraints: they never become tuples. */
+export function readList(
+  constraints: Constraints | undefined,
+  reading: Reading,
+): Shape {
+  const layouts = reading.nodes.map(layoutOf);
+  const { minItems = 0, maxItems = Infinity } = constraints ?? {};
+  const length = Math.max(...layouts.map(({ head }) => head.length));
+  const shapeAt = (index: number): Shape | undefined =>
+    index < maxItems || length === 0
+      ? reading.shapeOf(
+          layouts.flatMap(({ head, rest }) => head[index] ?? rest ?? []),
+        )
+      : undefined;
+
+  const elements: TupleElement[] = [];
+  for (let index = 0; index < length; index++) {
+    const shape = shapeAt(index);
+    if (!shape) break;
+    elements.push(index < minItems ? { shape } : { shape, optional: true });
+  }
+  const rest = elements.length === length ? shapeAt(length) : undefined;
+  if (rest && length === 0) return { kind: "array", items: rest, constraints };
+
+  const left = { ...constraints };
+  if (!rest && minItems > elements.length)
+    reading.describe(
+      reading.nodes.find((node) => node.get("minItems"))!.get("minItems")!,
+      "minItems asks for more items than the schema allows",
+    );
+  if (!rest || minItems <= elements.length) delete left.minItems;
+  if (!rest) delete left.maxItems;
+  return {
+    kind: "tuple",
+    elements,
+    rest,
+    constraints: listConstraints(left).length ? left : undefined,
+  };
+}
+
+/** Draft 7 lists positions in `items`; 2020-12 in `prefixItems`. */
+function layoutOf(node: JsonNode): { head: JsonNode[]; rest?: JsonNode } {
+  const items = node.get("items");
+  if (items && Array.isArray(items.value))
+    return {
+      head: items.items,
+      rest: node.get("additionalItems", "unevaluatedItems"),
+    };
+  return {
+    head: node.get("prefixItems")?.items ?? [],
+    rest: node.get("items", "unevaluatedItems"),
+  };
+}

@@ -1,0 +1,90 @@
+import { isJsonObject, type Json } from "../model/json.js";
+import type { Shape } from "../model/shape.js";
+import { meets } from "./admits.js";
+import { readConstraints } from "./bounds.js";
+import { quote } from "./findings.js";
+import { isOfType, type JsonType } from "./keywords.js";
+import type { JsonNode } from "./node.js";
+import { fieldsOf, type Reading } from "./reading.js";
+import { unionOf } from "./unions.js";
+
+/** The `enum` and `const` keywords that list values. */
+export function literalFields(reading: Reading): JsonNode[] {
+  const enums = fieldsOf(reading, "enum").filter(({ value }) =>
+    Array.isArray(value),
+  );
+  return [...enums, ...fieldsOf(reading, "const")];
+}
+
+/** The listed values that every schema allows; undefined if there are none. */
+export function readLiterals(
+  fields: JsonNode[],
+  types: JsonType[] | undefined,
+  reading: Reading,
+): Shape | undefined {
+  const [first = [], ...others] = fields.map((field) =>
+    valuesOf(field, reading),
+  );
+  const sets = others.map(
+    (values) => new Set(values.map((v) => JSON.stringify(v))),
+  );
+  const listed = first.filter((value) =>
+    sets.every((set) => set.has(JSON.stringify(value))),
+  );
+  const rules = (
+    types ??
+    (["string", "number", "array", "object", "boolean", "null"] as const)
+  ).map((type) => ({ type, constraints: readConstraints(type, reading) }));
+  const fits = (value: Json): boolean =>
+    rules.some(
+      ({ type, constraints }) =>
+        isOfType(value, type) && meets(value, constraints),
+    );
+  const values = listed.filter(fits);
+  const field = fields[0]!;
+  if (values.length === 0) return undefined;
+  if (values.length < listed.length && !reading.inBranch)
+    reading.findings.warn(
+      field,
+      `The listed values ${quote(listed.filter((value) => !fits(value)))} break the rest of their own schema, so they are left out.`,
+    );
+  // OpenAI's guide writes an optional enum like this.
+  if (
+    types?.includes("null") &&
+    field.key === "enum" &&
+    reading.nodes.length === 1 &&
+    !values.includes(null)
+  ) {
+    reading.findings.warn(
+      field,
+      "The type allows null but the enum does not list it, so null is taken.",
+    );
+    values.push(null);
+  }
+  return unionOf(values.map(literalShape));
+}
+
+function valuesOf(field: JsonNode, { nodes }: Reading): Json[] {
+  if (field.key === "const") return [field.value];
+  const values = field.value as Json[];
+  // Gemini's older schemas can list only strings, whatever the type.
+  const isNumeric = nodes.some((node) =>
+    /^(INTEGER|NUMBER)$/.test(node.text("type") ?? ""),
+  );
+  return isNumeric ? values.map(Number) : values;
+}
+
+function literalShape(value: Json): Shape {
+  if (value === null) return { kind: "null" };
+  if (Array.isArray(value))
+    return {
+      kind: "tuple",
+      elements: value.map((item) => ({ shape: literalShape(item) })),
+    };
+  if (!isJsonObject(value)) return { kind: "enum", members: [{ value }] };
+  const properties = Object.entries(value).map(([name, item]) => ({
+    name,
+    shape: literalShape(item),
+  }));
+  return { kind: "object", properties };
+}

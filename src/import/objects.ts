@@ -1,0 +1,152 @@
+import type { Property, Shape } from "../model/shape.js";
+import { unicodePattern } from "./bounds.js";
+import { quote } from "./findings.js";
+import type { JsonNode } from "./node.js";
+import { ANY, fieldsOf, type Reading } from "./reading.js";
+import { unionOf } from "./unions.js";
+
+const STRING: Shape = { kind: "string" };
+
+/** An object or a record; undefined if no object fits. */
+export function readObject(reading: Reading): Shape | undefined {
+  const declared = new Set(
+    fieldsOf(reading, "properties").flatMap((field) =>
+      [...field.children.keys()].filter((key) => typeof key === "string"),
+    ),
+  );
+  const required = requiredNames(reading);
+  const keyRules = fieldsOf(reading, "propertyNames");
+  const keys = keyRules.length ? reading.shapeOf(keyRules) : STRING;
+  const names = new Set([...declared, ...required.keys()]);
+  if (keys?.kind === "enum")
+    for (const { value } of keys.members) names.add(String(value));
+
+  const properties: Property[] = [];
+  for (const name of names) {
+    const rules = reading.nodes.flatMap((node) => schemasOf(name, node));
+    const nodes = rules.filter((rule) => !isClosing(rule));
+    const demand = required.get(name);
+    const closing = rules.find(isClosing);
+    if (closing && nodes.length) {
+      if (reading.inBranch && !demand) continue;
+      reading.findings.warn(
+        closing,
+        "This refuses properties that a schema joined to it declares; they are taken.",
+      );
+    }
+    if (demand && nodes.length === 0)
+      reading.findings.warn(
+        demand,
+        `${quote(name)} is required but not among the properties, so it takes any JSON.`,
+      );
+    const property = reading.propertyOf(name, nodes);
+    if (property)
+      properties.push(
+        demand ? property : Object.assign(property, { optional: true }),
+      );
+    else if (demand && reading.inBranch) return undefined;
+    else if (demand) {
+      reading.findings.warn(
+        demand,
+        `${quote(name)} is required but no value can fit it, so it takes any JSON.`,
+      );
+      properties.push({ name, shape: ANY });
+    } else if (!reading.inBranch && !nodes.some(({ value }) => value === false))
+      reading.findings.warn(
+        nodes[0]!,
+        "No value can fit this optional property, so it is left out.",
+      );
+  }
+  if (!keys || keys.kind === "enum") return { kind: "object", properties };
+  return withOtherKeys(
+    properties,
+    keys,
+    declared.size > 0 || reading.closed,
+    reading,
+  );
+}
+
+/** Each required name, with the place that requires it. */
+function requiredNames(reading: Reading): Map<string, JsonNode> {
+  const names = new Map<string, JsonNode>();
+  for (const field of fieldsOf(reading, "required"))
+    for (const item of field.items) names.set(String(item.value), item);
+  // Draft 3 marks the property itself.
+  for (const field of fieldsOf(reading, "properties"))
+    for (const [name, child] of field.children)
+      if (child.get("required")?.value === true) names.set(String(name), child);
+  return names;
+}
+
+/** What one schema demands of the value under a key. */
+function schemasOf(name: string, node: JsonNode): JsonNode[] {
+  const own = node.get("properties")?.children.get(name);
+  const matching = [...(node.get("patternProperties")?.children ?? [])]
+    .filter(([source]) => {
+      const pattern = unicodePattern(String(source));
+      return pattern !== undefined && new RegExp(pattern, "u").test(name);
+    })
+    .map(([, child]) => child);
+  if (own) return [own, ...matching];
+  if (matching.length) return matching;
+  const others = node.get("additionalProperties");
+  return others && others.value !== true ? [others] : [];
+}
+
+/** Closed objects under `allOf` refuse each other's keys, though they are meant to add up. */
+function isClosing({ key, value, parent }: JsonNode): boolean {
+  return value === false && parent?.get("additionalProperties")?.key === key;
+}
+
+/**
+ * A schema that lists properties and is silent about others is read as closed,
+ * as a TypeScript object type is.
+ */
+function withOtherKeys(
+  properties: Property[],
+  keys: Shape,
+  isClosed: boolean,
+  reading: Reading,
+): Shape {
+  const rules = fieldsOf(
+    reading,
+    "additionalProperties",
+    "unevaluatedProperties",
+  );
+  const patterns = fieldsOf(reading, "patternProperties").flatMap((field) => [
+    ...field.children.values(),
+  ]);
+  const unmatched = rules.length
+    ? reading.shapeOf(rules)
+    : isClosed || patterns.length
+      ? undefined
+      : ANY;
+  const matched = patterns.flatMap((node) => reading.shapeOf([node]) ?? []);
+  const values = unionOf(unmatched ? [...matched, unmatched] : matched);
+  if (!values) return { kind: "object", properties };
+
+  const isRecord = properties.length === 0;
+  const pattern =
+    patterns.length === 1
+      ? unicodePattern(String(patterns[0]!.key))
+      : undefined;
+  if (isRecord && pattern && !unmatched && keys === STRING)
+    return {
+      kind: "record",
+      keys: { kind: "string", constraints: { pattern } },
+      values,
+    };
+  for (const field of fieldsOf(reading, "patternProperties"))
+    reading.describe(
+      field,
+      "A type cannot tie these values to the patterns of their keys",
+    );
+  if (isRecord && keys.kind === "string")
+    return { kind: "record", keys, values };
+  if (keys.kind !== "any" && (keys.kind !== "string" || keys.constraints))
+    for (const field of fieldsOf(reading, "propertyNames"))
+      reading.describe(field, "A type cannot hold this rule on its keys");
+  return isRecord
+    ? { kind: "record", keys: STRING, values }
+    : { kind: "object", properties, rest: values };
+}

@@ -1,0 +1,33 @@
+import type { Property, Shape } from "../model/shape.js";
+import type { Findings } from "./findings.js";
+import type { JsonNode } from "./node.js";
+
+/** What the readers of objects, lists and scalars get while one shape is built. */
+export interface Reading {
+  /** The schemas whose own keywords must all hold. */
+  nodes: JsonNode[];
+  findings: Findings;
+  /** An object with no properties takes none, as in `catalog.json`. */
+  closed: boolean;
+  /** In a branch of a choice, a contradiction only rules that branch out. */
+  inBranch: boolean;
+  /** The values that fit all of `nodes`; undefined if there are none. */
+  shapeOf(nodes: JsonNode[]): Shape | undefined;
+  propertyOf(name: string, nodes: JsonNode[]): Property | undefined;
+  /** Warns of a rule that the shape will not hold, and keeps it in the description. */
+  describe(field: JsonNode, why: string, sentence?: string): void;
+}
+
+export const ANY: Shape = { kind: "any" };
+
+/** The first of the keywords that each schema has. */
+export function fieldsOf(
+  { nodes }: Reading,
+  ...keywords: string[]
+): JsonNode[] {
+  return nodes.flatMap((node) => node.get(...keywords) ?? []);
+}
+
+export function joinText(...parts: (string | undefined)[]): string | undefined {
+  return [...new Set(parts)].filter(Boolean).join("\n") || undefined;
+}

@@ -1,0 +1,304 @@
+import { DiagnosticError } from "../model/diagnostic.js";
+import type { Property, RefShape, Shape } from "../model/shape.js";
+import { admits } from "./admits.js";
+import { quote, type Findings } from "./findings.js";
+import type { JsonNode } from "./node.js";
+import { joinText, type Reading } from "./reading.js";
+import { joinTerms, keyOf, Terms, type Term } from "./terms.js";
+import { mayOverlap, unionOf } from "./unions.js";
+import { readValues } from "./values.js";
+import { wordsOf } from "./words.js";
+
+/** Well within the stack, for this and for every later walk. */
+const MAX_DEPTH = 400;
+/** Choices that must hold together multiply. */
+const MAX_COMBINATIONS = 64;
+const MAX_SHAPES_A_TERM = 200;
+
+interface Entry {
+  /** How many objects and arrays enclosed it when reading began. */
+  level: number;
+  done?: true;
+  shape?: Shape;
+  ref?: RefShape;
+}
+
+/** Reads one root schema, and all that it refers to, into a shape. */
+export class SchemaReader {
+  readonly #root: JsonNode;
+  readonly #findings: Findings;
+  readonly #closed: boolean;
+  readonly #terms: Terms;
+  readonly #entries = new Map<string, Entry>();
+  readonly #refNames = new Map<string, number>();
+  /** Work that needs recursive shapes to be whole. */
+  readonly #later: (() => void)[] = [];
+  #level = 0;
+  #depth = 0;
+
+  constructor(root: JsonNode, findings: Findings, closed: boolean) {
+    this.#root = root;
+    this.#findings = findings;
+    this.#closed = closed;
+    this.#terms = new Terms(root, findings);
+  }
+
+  /** Undefined if no value fits. */
+  read(): Shape | undefined {
+    const shape = this.#shapeOf([this.#root]);
+    for (const finish of this.#later) finish();
+    return shape;
+  }
+
+  #shapeOf(
+    nodes: JsonNode[],
+    terms = this.#termsOf(nodes),
+    inBranch = false,
+  ): Shape | undefined {
+    const shape = this.#share(terms, inBranch);
+    const fallback = this.#first(nodes, "default");
+    const words = joinText(
+      this.#wordsAt(nodes, terms),
+      fallback && `Default: ${JSON.stringify(fallback.value)}.`,
+    );
+    if (!shape || !words) return shape;
+    const description = joinText(words, shape.description);
+    if (shape.kind !== "ref") return { ...shape, name: undefined, description };
+    const use = { ...shape, description };
+    this.#later.unshift(() => (use.target = shape.target));
+    return use;
+  }
+
+  #propertyOf(name: string, nodes: JsonNode[]): Property | undefined {
+    const terms = this.#termsOf(nodes);
+    const shape = this.#share(terms, false);
+    if (!shape) return undefined;
+    const property: Property = {
+      name,
+      shape,
+      description: this.#wordsAt(nodes, terms),
+    };
+    const fallback = this.#first(nodes, "default");
+    if (fallback) this.#later.push(() => this.#setDefault(property, fallback));
+    return property;
+  }
+
+  #setDefault(property: Property, field: JsonNode): void {
+    const { value } = field;
+    if (admits(property.shape, value)) property.default = value;
+    else if (value === null)
+      this.#findings.warn(
+        field,
+        "The default is null, which the type does not allow, so it is left out.",
+      );
+    else {
+      this.#findings.warn(
+        field,
+        "The default does not fit its own schema, so it is kept in the description only.",
+      );
+      property.description = joinText(
+        property.description,
+        `Default: ${JSON.stringify(value)}.`,
+      );
+    }
+  }
+
+  #termsOf(nodes: JsonNode[]): Term[] {
+    return joinTerms(...nodes.map((node) => this.#terms.of(node)));
+  }
+
+  /** The nearest use of a keyword in these schemas or in those they include. */
+  #first(nodes: JsonNode[], keyword: string): JsonNode | undefined {
+    const seen = new Set(nodes);
+    for (const node of seen) {
+      if (node.get(keyword)) return node.get(keyword);
+      for (const included of this.#terms.includedBy(node)) seen.add(included);
+    }
+    return undefined;
+  }
+
+  /** The words at one use. A definition's own words stay with its shape. */
+  #wordsAt(nodes: JsonNode[], terms: Term[]): string | undefined {
+    const definition = this.#terms.definitions.get(keyOf(terms));
+    const found: string[] = [];
+    const seen = new Set(nodes);
+    for (const node of seen) {
+      if (node === definition) continue;
+      const words = wordsOf(node, this.#findings);
+      if (words) found.push(words);
+      else
+        for (const included of this.#terms.includedBy(node)) seen.add(included);
+    }
+    return joinText(...found);
+  }
+
+  /** One shape for each list of terms, which becomes a `ref` if it leads back to itself. */
+  #share(terms: Term[], inBranch: boolean): Shape | undefined {
+    const key = keyOf(terms);
+    const definition = this.#terms.definitions.get(key);
+    const isBranch = inBranch && !definition;
+    const known = this.#entries.get(isBranch ? `${key}|` : key);
+    if (known?.done) return known.shape;
+    if (known) {
+      // A choice that offers itself, with no object or array between, offers nothing.
+      if (known.level === this.#level) return undefined;
+      return (known.ref ??= {
+        kind: "ref",
+        name: this.#refName(terms, definition),
+        target: { kind: "any" },
+      });
+    }
+    this.#checkLimits(terms);
+    const entry: Entry = { level: this.#level };
+    this.#entries.set(isBranch ? `${key}|` : key, entry);
+    this.#depth++;
+    let shape = this.#build(terms, isBranch);
+    this.#depth--;
+    if (shape && definition && shape.kind !== "ref") {
+      const description = joinText(
+        wordsOf(definition, this.#findings),
+        shape.description,
+      );
+      shape = { ...shape, name: String(definition.key), description };
+    }
+    if (shape && entry.ref) shape = Object.assign(entry.ref, { target: shape });
+    return Object.assign(entry, { done: true, shape }).shape;
+  }
+
+  #refName(terms: Term[], definition: JsonNode | undefined): string {
+    const place = terms[0]!.node.lineage.find(
+      (node) =>
+        node === this.#root ||
+        node.parent?.key === "properties" ||
+        node.parent?.key === "$defs",
+    );
+    const name = String(
+      definition?.key ?? place?.title ?? place?.key ?? "Node",
+    );
+    const count = (this.#refNames.get(name) ?? 0) + 1;
+    this.#refNames.set(name, count);
+    return count === 1 ? name : `${name}${count}`;
+  }
+
+  #checkLimits(terms: Term[]): void {
+    const isDeep = this.#depth > MAX_DEPTH;
+    if (!isDeep && this.#entries.size <= MAX_SHAPES_A_TERM * this.#terms.count)
+      return;
+    throw new DiagnosticError({
+      message: isDeep
+        ? `${this.#root.title}: This schema nests more than ${MAX_DEPTH} deep.`
+        : `${this.#root.title}: The choices in this schema multiply into too many types.`,
+      fix: "Simplify the schema, or put {} in place of this part.",
+      at: this.#findings.positionOf(terms[0]?.node ?? this.#root),
+    });
+  }
+
+  #build(terms: Term[], inBranch: boolean): Shape | undefined {
+    const notes: string[] = [];
+    const describe: Reading["describe"] = (field, why, sentence) => {
+      this.#findings.warn(
+        field,
+        `${why}, so it is kept in the description and not enforced.`,
+      );
+      notes.push(
+        sentence ??
+          `Schema rule: ${JSON.stringify({ [field.key]: field.value })}`,
+      );
+    };
+    let combinations = 1;
+    const held = terms.filter(({ node, branches }) => {
+      if (!branches) return true;
+      const total = combinations * Math.max(node.items.length, 1);
+      const fits = combinations === 1 || total <= MAX_COMBINATIONS;
+      if (fits) combinations = total;
+      else
+        describe(
+          node,
+          `With the choices beside it, ${quote(node.key)} would make over ${MAX_COMBINATIONS} types`,
+        );
+      return fits;
+    });
+    const choice = held.find(({ branches }) => branches);
+    const shape = choice
+      ? this.#choose(choice, held, inBranch)
+      : readValues({
+          nodes: held.map(({ node }) => node),
+          findings: this.#findings,
+          closed: this.#closed,
+          inBranch,
+          describe,
+          shapeOf: (nodes) => this.#inside(() => this.#shapeOf(nodes)),
+          propertyOf: (name, nodes) =>
+            this.#inside(() => this.#propertyOf(name, nodes)),
+        });
+    if (!shape || notes.length === 0 || shape.kind === "ref") return shape;
+    return {
+      ...shape,
+      name: undefined,
+      description: joinText(shape.description, ...notes),
+    };
+  }
+
+  /** Each branch takes along whatever stands beside the choice. */
+  #choose(choice: Term, terms: Term[], inBranch: boolean): Shape | undefined {
+    const beside = terms.filter((term) => term !== choice);
+    const branches = choice.branches!();
+    const members = branches.flatMap(({ terms: own, node }) => {
+      // A subtype may include the parent that offers it.
+      const added = own.filter((term) => term !== choice);
+      if (own.length && !added.length) return [];
+      const shape = this.#shapeOf(
+        node ? [node] : [],
+        joinTerms(beside, added),
+        inBranch || beside.length > 0,
+      );
+      return shape ? exclusive(shape, node, choice.node) : [];
+    });
+    if (/^one_?of$/i.test(String(choice.node.key)))
+      this.#later.push(() => {
+        if (mayOverlap(members))
+          this.#findings.warn(
+            choice.node,
+            'A union cannot hold "oneOf": a value that fits several of its branches is taken.',
+          );
+      });
+    return unionOf(members);
+  }
+
+  #inside<T>(read: () => T): T {
+    this.#level++;
+    const result = read();
+    this.#level--;
+    return result;
+  }
+}
+
+/** Where each branch of a `oneOf` only requires one key, a branch refuses the others' keys. */
+function exclusive(
+  shape: Shape,
+  branch: JsonNode | undefined,
+  choice: JsonNode,
+): Shape {
+  const soleKey = (node: JsonNode): unknown => {
+    const names = node.get("required")?.items ?? [];
+    return names.length === 1 && node.fields.size === 1
+      ? names[0]!.value
+      : undefined;
+  };
+  if (
+    choice.key !== "oneOf" ||
+    shape.kind !== "object" ||
+    !branch ||
+    !soleKey(branch)
+  )
+    return shape;
+  const others = new Set(
+    choice.items.filter((item) => item !== branch).map(soleKey),
+  );
+  return {
+    ...shape,
+    properties: shape.properties.filter(
+      ({ name, optional }) => !optional || !others.has(name),
+    ),
+  };
+}

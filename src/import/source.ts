@@ -1,0 +1,101 @@
+import type { Diagnostic } from "../model/diagnostic.js";
+import { lowerFirstWord, pascalCase, UniqueNames } from "../model/names.js";
+import { TOOL_FLAGS, type ToolSpec } from "../model/tool.js";
+import { docComment, jsonTag, textTag } from "./comments.js";
+import { Declarations } from "./declarations.js";
+import { joinText } from "./reading.js";
+import { fitNames } from "./tool-names.js";
+
+/** No function may have these names. An export named `then` would make its module look like a promise. */
+const RESERVED = new Set(
+  `arguments await break case catch class const continue debugger default delete do else enum eval
+  export exports extends false finally for function if implements import in instanceof interface let
+  module new null package private protected public require return static super switch then this throw
+  true try typeof undefined var void while with yield`.split(/\s+/),
+);
+
+/** The text of a TypeScript file, not yet formatted, with an annotated function for each tool. */
+export async function writeSource(
+  specs: readonly ToolSpec[],
+): Promise<{ text: string; diagnostics: Diagnostic[] }> {
+  const { tools, diagnostics } = fitNames(specs);
+  const declarations = new Declarations();
+  const functionNames = new UniqueNames();
+  const parts: string[] = [];
+
+  for (const tool of tools) {
+    const warn = (message: string, fix?: string): void => {
+      diagnostics.push({
+        severity: "warning",
+        message: `${tool.name}: ${message}`,
+        fix,
+        at: tool.source,
+      });
+    };
+    const name = functionNames.take(functionName(tool.name));
+    const takesArguments = tool.arguments.properties.length > 0;
+    if (!takesArguments && tool.arguments.rest)
+      warn(
+        "Its schema takes keys of any name and lists none. A function's arguments have names, so it takes none.",
+        "Add the parameters that it needs.",
+      );
+    const args = takesArguments
+      ? await declarations.declare(tool.arguments, `${name}Arguments`)
+      : undefined;
+    const result =
+      tool.result && (await declarations.declare(tool.result, `${name}Result`));
+    const description = args
+      ? tool.description
+      : joinText(tool.description, tool.arguments.description);
+    const comment = docComment(description, [
+      name === tool.name ? "@tool" : `@tool ${tool.name}`,
+      ...tagsOf(tool, warn),
+    ]);
+    parts.push(
+      ...[args, result].flatMap((declared) => declared?.text ?? []),
+      `${comment}export async function ${name}(${args ? `_args: ${args.name}` : ""}): Promise<${result?.name ?? "unknown"}> {
+        throw new Error("${tool.name} is not written yet.");
+      }\n`,
+    );
+  }
+  return { text: parts.join("\n"), diagnostics };
+}
+
+function functionName(toolName: string): string {
+  const name = lowerFirstWord(pascalCase(toolName)).replace(
+    /^(?![a-z])/,
+    "tool",
+  );
+  return RESERVED.has(name) ? `${name}Tool` : name;
+}
+
+function tagsOf(tool: ToolSpec, warn: (message: string) => void): string[] {
+  const {
+    label,
+    resultDescription,
+    deprecated,
+    timeout,
+    arguments: args,
+  } = tool;
+  const known = new Set(args.properties.map(({ name }) => name));
+  const plainLabel = label?.replace(
+    /\{([^{}.]+)([^{}]*)\}/g,
+    (whole, name: string, rest: string) =>
+      known.has(name) ? whole : `(${name}${rest})`,
+  );
+  if (plainLabel !== label)
+    warn(
+      "Braces in a label stand for an argument, so those in its title are now parentheses.",
+    );
+  return [
+    ...TOOL_FLAGS.filter((flag) => tool[flag]).map((flag) => `@${flag}`),
+    ...(plainLabel ? [textTag("label", plainLabel)] : []),
+    ...tool.groups.map((group) => textTag("group", group)),
+    ...(timeout ? [`@timeout ${timeout}`] : []),
+    ...(deprecated === undefined ? [] : [textTag("deprecated", deprecated)]),
+    ...(resultDescription ? [textTag("returns", resultDescription)] : []),
+    ...(known.size ? tool.examples : []).map(({ value }) =>
+      jsonTag("example", value),
+    ),
+  ];
+}
