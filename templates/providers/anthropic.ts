@@ -1,0 +1,403 @@
+// Anthropic's Messages API.
+
+import type {
+  Adapter,
+  Answer,
+  Method,
+  ObjectSchema,
+  Reader,
+} from "../runtime/adapter.js";
+import { cacheMarks } from "../runtime/cache-marks.js";
+import type { ContentPart } from "../runtime/content.js";
+import {
+  bindConversation,
+  type At,
+  type Common,
+  type Item,
+  type Listener,
+  type OrUntyped,
+  type RequestOf,
+  type SdkMethod,
+  type Send,
+  type Untyped,
+} from "../runtime/conversation.js";
+import type { Outcome, RunOptions } from "../runtime/loop.js";
+import type { ResultPart } from "../runtime/result-text.js";
+import {
+  defined,
+  toolList,
+  type CacheTtl,
+  type Selection,
+} from "../runtime/selection.js";
+import { sendableArguments } from "../runtime/sendable.js";
+import type { Toolset, ToolTable } from "../runtime/table.js";
+import type { Draft, Stops, TurnBuilder } from "../runtime/turn-builder.js";
+import type { Accumulator, Turn } from "../runtime/turn.js";
+
+export interface CatalogTool {
+  name: string;
+  description?: string;
+  input_schema: ObjectSchema;
+  strict?: boolean;
+  input_examples?: Record<string, unknown>[];
+  cache_control?: { type: "ephemeral"; ttl?: CacheTtl };
+}
+
+export interface ToolFields {
+  tools: CatalogTool[];
+  tool_choice?:
+    | { type: "auto" | "any"; disable_parallel_tool_use?: boolean }
+    | { type: "tool"; name: string; disable_parallel_tool_use?: boolean }
+    | { type: "none" };
+}
+
+type ImageType = Extract<ContentPart, { type: "image" }>["mediaType"];
+
+export type ResultBlock =
+  | { type: "text"; text: string }
+  | {
+      type: "image";
+      source: { type: "base64"; media_type: ImageType; data: string };
+    }
+  | {
+      type: "document";
+      source:
+        | { type: "text"; media_type: "text/plain"; data: string }
+        | { type: "base64"; media_type: "application/pdf"; data: string };
+      title?: string;
+      context?: string;
+      citations: { enabled: true };
+    };
+
+export interface ResultMessage {
+  role: "user";
+  content: {
+    type: "tool_result";
+    tool_use_id: string;
+    content: string | ResultBlock[];
+    is_error?: true;
+  }[];
+}
+
+type Sdk<Create> = { messages: { create: Create } };
+type RequestFor<Client> = RequestOf<
+  Client,
+  At<At<Client, "messages">, "create">
+>;
+type AssistantMessage<Response> = {
+  role: "assistant";
+  content: OrUntyped<At<Response, "content">>;
+};
+
+export interface Api<T extends Toolset> extends Common<
+  T,
+  ToolFields,
+  ResultMessage
+> {
+  parseResponse: <Response extends { content: readonly unknown[] }>(
+    response: Response,
+  ) => Turn<AssistantMessage<Response>>;
+  createAccumulator: <Event = Untyped>(
+    onEvent?: Listener<T>,
+  ) => Accumulator<Event, AssistantMessage<At<Event, "message">>>;
+  run: <Client extends Sdk<SdkMethod> | Send>(
+    options: RunOptions<T, Client, RequestFor<Client>>,
+  ) => Promise<Outcome<T, OrUntyped<Item<At<RequestFor<Client>, "messages">>>>>;
+}
+
+/** A content block, a delta of one, or a tool. */
+interface Block {
+  type?: string;
+  id?: string;
+  name?: string;
+  input?: unknown;
+  toolset_name?: string | null;
+  tool_use_id?: string;
+  text?: string;
+  thinking?: string;
+  partial_json?: string;
+  citation?: unknown;
+  citations?: unknown;
+  content?: unknown;
+  defer_loading?: boolean;
+  cache_control?: { type: string; ttl?: CacheTtl } | null;
+}
+
+interface Message {
+  role: string;
+  content: string | Block[];
+}
+
+interface Request extends Pick<Block, "cache_control"> {
+  messages?: Message[];
+  system?: string | Block[];
+  tools?: Block[];
+  tool_choice?: {
+    type: string;
+    name?: string;
+    disable_parallel_tool_use?: boolean;
+  };
+}
+
+interface Reply {
+  type?: string;
+  content?: Block[];
+  stop_reason?: string | null;
+  usage?: Record<string, number | null>;
+  message?: Reply;
+  index?: number;
+  content_block?: Block;
+  delta?: Block & Pick<Reply, "stop_reason">;
+  incomplete?: boolean;
+  error?: { message?: string };
+}
+
+const STOPS: Stops = {
+  tool_use: "tool_calls",
+  end_turn: "end",
+  stop_sequence: "end",
+  max_tokens: "truncated",
+  model_context_window_exceeded: "truncated",
+  server_timeout: "truncated",
+  refusal: "refused",
+  pause_turn: "paused",
+  compaction: "paused",
+};
+
+export function bind<T extends Toolset>(
+  table: ToolTable,
+  catalog: CatalogTool[],
+): Api<T> {
+  function toolFields(selection: Selection, request: Request) {
+    const searchable = request.tools?.some(({ type }) =>
+      type?.startsWith("tool_search_tool"),
+    );
+    const tools = toolList<Block>(
+      selection,
+      catalog,
+      request.tools,
+      (tool) => tool.name,
+      searchable,
+    );
+    const some = tools.length > 0 || undefined;
+    return {
+      ...withCache(selection.cache, request, some && tools),
+      tool_choice: some && toolChoice(selection, request.tool_choice),
+    };
+  }
+
+  const adapter: Adapter<Request, Message> = {
+    history: (request) => request.messages ?? [],
+    scan({ role, content }) {
+      const blocks = blocksOf(content);
+      if (role !== "assistant") {
+        const settles = blocks.map((block) => block.tool_use_id);
+        return { prompt: settles.includes(undefined), settles };
+      }
+      const calls = blocks
+        .filter(({ type }) => type === "tool_use")
+        .map((block) => ({
+          id: block.id ?? "",
+          name: nameOf(block),
+          arguments: block.input,
+        }));
+      return { settles: "all", calls };
+    },
+    toolFields,
+    body: (request, { selection, messages, stream }) =>
+      defined({
+        ...request,
+        ...toolFields(selection, request),
+        messages,
+        stream: stream || undefined,
+      }),
+    send: (client: Sdk<Method>, body, { signal }) =>
+      client.messages.create(body, { signal }),
+    reader,
+    answer: (results) => [{ role: "user", content: results.map(toolResult) }],
+  };
+  return bindConversation(adapter, table);
+}
+
+function blocksOf(content: string | Block[] = []): Block[] {
+  return typeof content === "string"
+    ? [{ type: "text", text: content }]
+    : content;
+}
+
+/** A member of a built-in toolset is not the catalog's tool of that name. */
+function nameOf({ name = "", toolset_name }: Block): string {
+  return toolset_name ? `${toolset_name}/${name}` : name;
+}
+
+function toolChoice(
+  { choice, parallel, relaxed }: Selection,
+  own: Request["tool_choice"],
+) {
+  let chosen = relaxed && own && own.type !== "none" ? { type: "auto" } : own;
+  if (typeof choice === "object") chosen = { type: "tool", name: choice.name };
+  else if (choice) chosen = { type: choice === "required" ? "any" : choice };
+  const single = !(parallel ?? !own?.disable_parallel_tool_use);
+  if (!single || chosen?.type === "none") return chosen;
+  return { type: "auto", ...chosen, disable_parallel_tool_use: true };
+}
+
+function withCache(
+  wanted: CacheTtl | undefined,
+  request: Request,
+  tools: Block[] | undefined,
+) {
+  if (!wanted) return { tools };
+  const system = blocksOf(request.system || []);
+  const marks = cacheMarks(
+    wanted,
+    tools && marksIn(tools),
+    system.length > 0 ? marksIn(system) : undefined,
+    marksIn([...(request.messages ?? []), request]),
+  );
+  return {
+    tools: tools && marked(tools, marks.tools),
+    ...(marks.system && { system: marked(system, marks.system) }),
+  };
+}
+
+function marksIn(blocks: Block[]): CacheTtl[] {
+  return blocks.flatMap(({ cache_control: mark, content }) => [
+    ...(Array.isArray(content) ? marksIn(content) : []),
+    ...(mark ? [mark.ttl ?? "5m"] : []),
+  ]);
+}
+
+function marked(blocks: Block[], ttl: CacheTtl | undefined): Block[] {
+  const last = blocks.map((block) => !block.defer_loading).lastIndexOf(true);
+  return blocks.map((block, at) =>
+    ttl && at === last
+      ? { ...block, cache_control: { type: "ephemeral", ttl } }
+      : block,
+  );
+}
+
+function toolResult({
+  id,
+  ok,
+  text,
+  parts,
+}: Answer): ResultMessage["content"][number] {
+  const content = parts?.map(resultBlock) ?? text;
+  return {
+    type: "tool_result",
+    tool_use_id: id,
+    content,
+    ...(!ok && { is_error: true }),
+  };
+}
+
+function resultBlock(part: ResultPart): ResultBlock {
+  if (part.type === "text") return { type: "text", text: part.text };
+  if (part.type === "image") {
+    const { mediaType: media_type, data } = part;
+    return { type: "image", source: { type: "base64", media_type, data } };
+  }
+  const isFile = part.type === "file";
+  return {
+    type: "document",
+    source: isFile
+      ? { type: "base64", media_type: part.mediaType, data: part.data }
+      : { type: "text", media_type: "text/plain", data: part.text },
+    ...(part.title && { title: part.title }),
+    ...(!isFile && part.source && { context: part.source }),
+    citations: { enabled: true },
+  };
+}
+
+interface Slot {
+  block: Block;
+  call: Draft | undefined;
+  /** The streamed input of a tool that the server runs. */
+  json: string;
+}
+
+function reader(turn: TurnBuilder): Reader<Message> {
+  const slots = new Map<number | undefined, Slot>();
+  const counts: Record<string, number> = {};
+
+  function start(index: number | undefined, sent: Block) {
+    const block = { ...sent };
+    if (Array.isArray(block.citations)) block.citations = [...block.citations];
+    if (block.type === "text") turn.say(block.text);
+    const isCall = block.type === "tool_use";
+    const call = isCall
+      ? turn.open(block.id, nameOf(block), block.input)
+      : undefined;
+    turn.discard(slots.get(index)?.call);
+    slots.set(index, { block, call, json: "" });
+    return call;
+  }
+
+  function extend(slot: Slot, delta: Block) {
+    const { block, call } = slot;
+    if (delta.type === "input_json_delta") {
+      if (call) turn.append(call, delta.partial_json);
+      else slot.json += delta.partial_json ?? "";
+    } else if (delta.type === "text_delta") {
+      block.text = (block.text ?? "") + delta.text;
+      turn.say(delta.text);
+    } else if (delta.type === "thinking_delta") {
+      block.thinking = (block.thinking ?? "") + delta.thinking;
+    } else if (delta.type === "citations_delta") {
+      ((block.citations ??= []) as unknown[]).push(delta.citation);
+    } else if (/^(signature|compaction)_delta$/.test(delta.type ?? "")) {
+      Object.assign(block, delta, { type: block.type });
+    }
+  }
+
+  function read(reply: Reply): void {
+    const { type, index, delta, usage } = reply;
+    const slot = slots.get(index);
+    if (type === "content_block_delta")
+      return slot && delta && extend(slot, delta);
+    if (reply.message) return read(reply.message);
+    if (reply.content_block) start(index, reply.content_block);
+    if (type === "content_block_stop" && reply.incomplete) {
+      turn.discard(slot?.call);
+      slots.delete(index);
+    } else if (type === "content_block_stop") turn.close(slot?.call);
+    if (type === "error") turn.end("error", reply.error?.message);
+    reply.content?.forEach((block, at) => turn.close(start(at, block)));
+    turn.endWith(STOPS, (delta ?? reply).stop_reason);
+    if (!usage) return;
+    const count = (key: string) =>
+      (counts[key] = usage[key] ?? counts[key] ?? 0);
+    const cacheRead = count("cache_read_input_tokens");
+    const cacheWrite = count("cache_creation_input_tokens");
+    const input = count("input_tokens") + cacheRead + cacheWrite;
+    turn.usage = {
+      input,
+      output: count("output_tokens"),
+      cacheRead,
+      cacheWrite,
+    };
+  }
+
+  function messages(): Message[] {
+    const all = [...slots.values()];
+    const settled = new Set(all.map(({ block }) => block.tool_use_id));
+    const cut = /truncated|refused|error/.test(turn.stop);
+    const blocks = all.flatMap(({ block, call, json }): Block[] => {
+      if (call) {
+        const { id, name, input } = turn.sendable(call);
+        return [{ ...block, id, input, ...(!block.toolset_name && { name }) }];
+      }
+      if (block.type === "text" && !block.text?.trim()) return [];
+      // The server will never finish its own call in a cut turn.
+      if (cut && "input" in block && !settled.has(block.id)) return [];
+      return [
+        json ? { ...block, input: sendableArguments(json).input } : block,
+      ];
+    });
+    const content = turn.trim(blocks, ({ type }) => type?.endsWith("thinking"));
+    return content.length > 0 ? [{ role: "assistant", content }] : [];
+  }
+
+  return { response: read, event: read, messages };
+}
