@@ -73,20 +73,20 @@ export const CONSTRAINTS: Record<ConstraintName, ConstraintRule> = {
     fits: "number",
     takes: "positive",
     wording: (bound) => `a multiple of ${bound}`,
-    test: (bound) => `checks.isMultiple(value, ${bound})`,
+    test: (bound) => `isMultiple(value, ${bound})`,
   },
   minLength: {
     fits: "string",
     takes: "count",
     wording: (bound) => `at least ${counted(bound, "character")} long`,
-    test: (bound) => `checks.hasAtLeast(value, ${bound})`,
+    test: (bound) => `hasAtLeast(value, ${bound})`,
     tighter: Math.max,
   },
   maxLength: {
     fits: "string",
     takes: "count",
     wording: (bound) => `at most ${counted(bound, "character")} long`,
-    test: (bound) => `checks.hasAtMost(value, ${bound})`,
+    test: (bound) => `hasAtMost(value, ${bound})`,
     tighter: Math.min,
   },
   pattern: {

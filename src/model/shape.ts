@@ -105,7 +105,7 @@ export interface RecordShape extends Common {
   map?: true;
 }
 
-/** Two or more members, none of them a union itself unless behind a `ref`. */
+/** Two or more members. One that has a description may be a union itself. */
 export interface UnionShape extends Common {
   kind: "union";
   members: Shape[];
@@ -128,6 +128,13 @@ export function alternatives(shape: Shape): Shape[] {
   return resolved.kind === "union"
     ? resolved.members.flatMap(alternatives)
     : [shape];
+}
+
+/** The `T` of a shape that is just `T | null`. */
+export function orNull(shape: Shape): Shape | undefined {
+  if (shape.kind !== "union" || shape.members.length !== 2) return undefined;
+  const others = shape.members.filter(({ kind }) => kind !== "null");
+  return others.length === 1 ? others[0] : undefined;
 }
 
 export function takesNull(shape: Shape): boolean {

@@ -62,3 +62,9 @@ export type Parameter =
   | { from: "signal" }
   /** An optional parameter that the model cannot or may not fill. */
   | { from: "nowhere" };
+
+/** What follows a TypeScript file's name where the project imports it. */
+export type ImportExtension = ".js" | ".ts" | "";
+
+/** How a function's name becomes a tool's, where `@tool` gives none. */
+export type Naming = "as-written" | "snake_case";

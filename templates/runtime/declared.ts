@@ -1,39 +1,49 @@
-type Literals<T, Base> =
-  T extends `${infer Value extends Base & (number | boolean)}` ? Value : Base;
+import type { Decode } from "./decoder.js";
 
-/** `T` with brands and enums replaced by the plain values that they stand for. */
-type Plain<T> = T extends string
-  ? T extends object
-    ? string
-    : `${T}`
+/** A `Record` over anything wider than literals has no required key. */
+type IsLiteral<T extends PropertyKey> =
+  Record<never, never> extends Record<T, 0> ? false : true;
+
+type PlainScalar<T> = T extends string
+  ? IsLiteral<T> extends true
+    ? `${T}`
+    : string
   : T extends number
-    ? T extends object
-      ? number
-      : Literals<`${T}`, number>
-    : T extends boolean | bigint
-      ? T extends object
-        ? T extends boolean
-          ? boolean
-          : bigint
-        : T
-      : T extends Date | Uint8Array
-        ? T
-        : T extends ReadonlyMap<unknown, infer Value>
-          ? ReadonlyMap<string, Plain<Value>>
-          : T extends ReadonlySet<infer Item>
-            ? ReadonlySet<Plain<Item>>
-            : T extends (...args: never) => unknown
-              ? T
-              : T extends readonly unknown[]
-                ? { [K in keyof T]: Plain<T[K]> }
-                : T extends object
-                  ? { [K in keyof T as Exclude<K, symbol>]: Plain<T[K]> }
-                  : T;
+    ? `${T}` extends `${infer Value extends number}`
+      ? Value
+      : number
+    : T extends bigint
+      ? bigint
+      : boolean;
+
+type PlainList<T extends readonly unknown[]> = keyof T &
+  `${number}` extends never
+  ? readonly Plain<T[number]>[]
+  : { [K in keyof T]: Plain<T[K]> };
+
+type Brand = symbol | `${"_" | "__"}${"brand" | "flavor" | "nominal"}${string}`;
+
+/** `T` with brands, enums and patterns widened to the values that they stand for. */
+type Plain<T> = T extends string | number | bigint | boolean
+  ? PlainScalar<T>
+  : T extends Date
+    ? Date
+    : T extends Uint8Array | ((...args: never) => unknown)
+      ? T
+      : T extends ReadonlyMap<unknown, infer Value>
+        ? ReadonlyMap<string, Plain<Value>>
+        : T extends ReadonlySet<infer Item>
+          ? ReadonlySet<Plain<Item>>
+          : T extends readonly unknown[]
+            ? PlainList<T>
+            : T extends object
+              ? { [K in keyof T as Exclude<K, Brand>]: Plain<T[K]> }
+              : T;
 
 /**
- * Gives a decoded value the parameter's own type, which holds a brand or an
- * enum. Unlike a cast, this stops compiling when the two drift apart.
+ * Gives a decoder the function's own type, which holds a brand or an enum.
+ * Unlike a cast, this stops compiling when the two drift apart.
  */
-export function declared<T>(value: NoInfer<Plain<T>>): T {
-  return value as T;
+export function declared<T>(decode: Decode<Plain<T>>): Decode<T> {
+  return decode as Decode<T>;
 }

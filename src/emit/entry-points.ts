@@ -1,0 +1,130 @@
+import type { Json, JsonObject } from "../model/json.js";
+import type { ImportExtension } from "../model/tool.js";
+import { assignment, namedList, type Module } from "./code.js";
+import { printData } from "./data.js";
+
+/** One declaration each, as `isolatedDeclarations` allows no destructured export. */
+function exportsOf(
+  owner: string,
+  type: string,
+  names: readonly string[],
+): string {
+  return names
+    .map((name) =>
+      assignment(
+        `export const ${name}: ${type}["${name}"]`,
+        `${owner}.${name}`,
+      ),
+    )
+    .join("\n");
+}
+
+export function providerModule(
+  id: string,
+  tools: JsonObject[],
+  extra: Json | undefined,
+  names: readonly string[],
+  extension: ImportExtension,
+): Module {
+  const head = [
+    namedList(
+      "import",
+      ["bind", "type Api", "type CatalogTool"],
+      `./providers/${id}${extension}`,
+    ),
+    namedList("import", ["table", "type Tools"], `./tools${extension}`),
+  ];
+  const more =
+    extra === undefined ? "" : `, ${printData(extra, undefined, 52)}`;
+  return {
+    path: `${id}.ts`,
+    sections: [
+      { code: head.join("\n") },
+      {
+        bulk: [
+          {
+            comment: "The catalog, in the provider's own shape.",
+            text: `export const tools: CatalogTool[] = ${printData(tools, undefined, 37)};`,
+          },
+          { text: `const api: Api<Tools> = bind<Tools>(table, tools${more});` },
+        ],
+      },
+      { code: exportsOf("api", "Api<Tools>", names) },
+    ],
+  };
+}
+
+export function schemasModule(
+  schemas: [name: string, schema: JsonObject][],
+): Module {
+  const text = `export const inputSchemas: [name: string, schema: object][] = ${printData(schemas, undefined, 63)};`;
+  return {
+    path: "schemas.ts",
+    sections: [
+      {
+        bulk: [
+          { comment: "Each tool's arguments, as JSON Schema 2020-12.", text },
+        ],
+      },
+    ],
+  };
+}
+
+export function indexModule(extension: ImportExtension): Module {
+  const from = (path: string) => `./${path}${extension}`;
+  const code = [
+    namedList("import type", ["ToolResult as Result"], from("runtime/calls")),
+    namedList("import", ["bindCore", "type Core"], from("runtime/core")),
+    namedList("import type", ["ToolEvent as Event"], from("runtime/events")),
+    namedList(
+      "import type",
+      ["DispatchOptions as Options"],
+      from("runtime/options"),
+    ),
+    namedList(
+      "import",
+      ["bindSchemas", "type Schemas"],
+      from("runtime/standard"),
+    ),
+    namedList("import", ["inputSchemas"], from("schemas")),
+    namedList(
+      "import",
+      ["table", "type ToolArguments", "type Tools"],
+      from("tools"),
+    ),
+    "",
+    namedList(
+      "export type",
+      ["Issue", "ToolCall", "ToolFailure"],
+      from("runtime/calls"),
+    ),
+    namedList(
+      "export",
+      ["content", "type ToolContent"],
+      from("runtime/content"),
+    ),
+    namedList("export type", ["Turn", "Usage"], from("runtime/turn")),
+    namedList(
+      "export type",
+      ["ToolArguments", "ToolContext", "ToolGroup", "ToolReturns"],
+      from("tools"),
+    ),
+    "",
+    "export type ToolName = keyof ToolArguments;",
+    "export type ToolResult = Result<Tools>;",
+    "export type ToolEvent = Event<Tools>;",
+    "export type DispatchOptions = Options<Tools>;",
+    "",
+    "const core: Core<Tools> = bindCore<Tools>(table);",
+    "",
+    exportsOf("core", "Core<Tools>", [
+      "parseArguments",
+      "dispatch",
+      "dispatchAll",
+    ]),
+    "",
+    "/** Each tool's arguments, as a Standard Schema and a Standard JSON Schema. */",
+    "export const schemas: Schemas<Tools> = /* @__PURE__ */ bindSchemas<Tools>(\n  table,\n  inputSchemas,\n);",
+  ];
+  return { path: "index.ts", sections: [{ code: code.join("\n") }] };
+}

@@ -1,0 +1,63 @@
+import { join } from "node:path";
+import type { Json, JsonObject } from "../model/json.js";
+import type { Tool } from "../model/tool.js";
+import { DecoderWriter } from "./decoders.js";
+import { indexModule, providerModule, schemasModule } from "./entry-points.js";
+import { neutralCatalog, type NeutralTool } from "./neutral-catalog.js";
+import { prettierFailed, type Formatter } from "./prettier.js";
+import { styleJson, styleModule } from "./style.js";
+import { tableModule, type Placement } from "./table.js";
+import { templatesFor } from "./templates.js";
+
+export interface GeneratedFile {
+  /** Relative to the output folder, with forward slashes. */
+  path: string;
+  text: string;
+}
+
+export interface Contents {
+  tools: Tool[];
+  neutral: NeutralTool[];
+  providers: {
+    id: string;
+    tools: JsonObject[];
+    extra: Json | undefined;
+    exports: readonly string[];
+  }[];
+}
+
+export const CATALOG_FILE = "catalog.json";
+
+export async function emitFiles(
+  { tools, neutral, providers }: Contents,
+  placement: Placement,
+  formatter: Formatter,
+): Promise<GeneratedFile[]> {
+  const { out, extension } = placement;
+  const decoders = new DecoderWriter(tools);
+  const generated = [
+    indexModule(extension),
+    ...providers.map(({ id, tools: catalog, extra, exports }) =>
+      providerModule(id, catalog, extra, exports, extension),
+    ),
+    tableModule(tools, decoders, placement),
+    decoders.module(extension),
+    schemasModule(
+      neutral.map(({ spec, inputSchema }) => [spec.name, inputSchema]),
+    ),
+  ];
+  const modules = [...generated, ...templatesFor(generated, extension)];
+  const paths = [...modules.map(({ path }) => path), CATALOG_FILE];
+
+  const options = await formatter
+    .optionsFor(paths.map((path) => join(out, path)))
+    .catch(prettierFailed);
+  const files = paths.map(async (path, i) => {
+    const [module, place] = [modules[i], join(out, path)];
+    const text = module
+      ? await styleModule(module, place, options[i]!, formatter)
+      : await styleJson(neutralCatalog(neutral), place, options[i]!, formatter);
+    return { path, text };
+  });
+  return Promise.all(files).catch(prettierFailed);
+}

@@ -1,0 +1,45 @@
+import { basename, relative } from "node:path";
+import { toPosix } from "../inputs.js";
+import { lowerFirstWord, pascalCase, UniqueNames } from "../model/names.js";
+import type { ImportExtension } from "../model/tool.js";
+import { quote } from "./code.js";
+import { RUNTIME_NAMES } from "./symbols.js";
+
+/** The words that `tools.ts` uses itself, and those that no import may be named. */
+const TAKEN =
+  `args context signal table decoders undefined arguments eval await break case catch class const continue
+  debugger default delete do else enum export extends false finally for function if implements import in instanceof
+  interface let new null package private protected public return static super switch this throw true try typeof var void
+  while with yield require exports module`.split(/\s+/);
+
+/** Imports each of the user's tool files whole, under a name made from its own. */
+export class ToolFiles {
+  readonly #names = new UniqueNames([...TAKEN, ...RUNTIME_NAMES]);
+  readonly #namespaces = new Map<string, string>();
+
+  namespaceOf(file: string): string {
+    let name = this.#namespaces.get(file);
+    if (!name) {
+      const stem = basename(file.replace(/(\/index)?\.\w+$/, ""));
+      const wanted = lowerFirstWord(pascalCase(stem)).replace(
+        /^(?=\d|$)/,
+        "file",
+      );
+      this.#namespaces.set(file, (name = this.#names.take(wanted)));
+    }
+    return name;
+  }
+
+  statements(out: string, extension: ImportExtension): string[] {
+    return Array.from(this.#namespaces, ([file, name]) => {
+      const path = toPosix(relative(out, file)).replace(
+        /\.([cm]?)[jt]sx?$/,
+        (written, format: string) => {
+          if (extension === ".ts") return written;
+          return format ? `.${format}js` : extension;
+        },
+      );
+      return `import * as ${name} from ${quote(path)};`;
+    });
+  }
+}

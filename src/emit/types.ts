@@ -1,0 +1,127 @@
+import { UniqueNames } from "../model/names.js";
+import {
+  alternatives,
+  orNull,
+  type ObjectShape,
+  type Shape,
+} from "../model/shape.js";
+import { block, literal, typeKey } from "./code.js";
+import { RUNTIME_NAMES, type RuntimeImports } from "./symbols.js";
+
+const GLOBALS = [
+  "Array",
+  "Date",
+  "Map",
+  "Number",
+  "Record",
+  "RegExp",
+  "Set",
+  "Infinity",
+];
+const BUILTIN_TYPES = {
+  Date: "Date",
+  bigint: "bigint",
+  URL: "Url",
+  Uint8Array: "Bytes",
+};
+
+/** Names shapes, and prints the TypeScript type of what decoding each one gives. */
+export class TypePrinter {
+  readonly #imports: RuntimeImports;
+  readonly #taken = new UniqueNames([...GLOBALS, ...RUNTIME_NAMES]);
+  readonly #names = new Map<Shape, string>();
+
+  constructor(imports: RuntimeImports) {
+    this.#imports = imports;
+  }
+
+  /** The shape's declared name or, failing that, one made from where it was first met. */
+  name(shape: Shape, fallback: string): string {
+    let name = this.#names.get(shape);
+    if (!name) {
+      const wanted =
+        shape.name && /^[A-Z][\w$]*$/.test(shape.name) ? shape.name : fallback;
+      this.#names.set(shape, (name = this.#taken.take(wanted)));
+    }
+    return name;
+  }
+
+  /** Whether a shape's type is declared once and then goes by its name. */
+  isDeclared(shape: Shape): boolean {
+    return shape.kind === "enum"
+      ? shape.members.length > 8
+      : ["object", "union", "tuple", "ref"].includes(shape.kind);
+  }
+
+  reference(shape: Shape): string {
+    return (
+      (this.isDeclared(shape) && this.#names.get(shape)) ||
+      this.definition(shape)
+    );
+  }
+
+  definition(shape: Shape): string {
+    switch (shape.kind) {
+      case "any":
+        return "unknown";
+      case "enum":
+        return shape.members.map(({ value }) => literal(value)).join(" | ");
+      case "builtin": {
+        const type = BUILTIN_TYPES[shape.type];
+        return type === shape.type ? type : this.#imports.use(type);
+      }
+      case "array":
+        return shape.set
+          ? `Set<${this.reference(shape.items)}>`
+          : `${this.#operand(shape.items)}[]`;
+      case "tuple": {
+        const elements = shape.elements.map(
+          (element) =>
+            `${this.#operand(element.shape)}${element.optional ? "?" : ""}`,
+        );
+        if (shape.rest) elements.push(`...${this.#operand(shape.rest)}[]`);
+        return `[${elements.join(", ")}]`;
+      }
+      case "record": {
+        const values = this.reference(shape.values);
+        if (!shape.map) return `{ [key: string]: ${values} }`;
+        return `Map<${this.reference(shape.keys)}, ${values}>`;
+      }
+      case "object":
+        return this.#object(shape);
+      case "union":
+        return (
+          orNull(shape)
+            ? shape.members.map((member) => this.reference(member))
+            : [
+                ...new Set(
+                  alternatives(shape).map((member) => this.reference(member)),
+                ),
+              ]
+        ).join(" | ");
+      case "ref":
+        return this.definition(shape.target);
+      default:
+        return shape.kind;
+    }
+  }
+
+  #operand(shape: Shape): string {
+    const type = this.reference(shape);
+    return /[|&]/.test(type) ? `(${type})` : type;
+  }
+
+  #object({ properties, rest }: ObjectShape): string {
+    const members = properties.map(
+      ({ name, shape, optional, takesUndefined }) =>
+        takesUndefined
+          ? `${typeKey(name)}: ${this.reference(shape)} | undefined;`
+          : `${typeKey(name)}${optional ? "?" : ""}: ${this.reference(shape)};`,
+    );
+    const others = rest && `{ [key: string]: ${this.reference(rest)} }`;
+    if (members.length === 0) return others ?? "Record<string, never>";
+    const line = `{ ${members.join(" ").slice(0, -1)} }`;
+    const own = line.length <= 70 ? line : block(members);
+    return others ? `${own} & ${others}` : own;
+  }
+}

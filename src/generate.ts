@@ -1,0 +1,142 @@
+import { relative } from "node:path";
+import { loadConfig, type Config, type ProjectFlags } from "./config.js";
+import { emitFiles, type GeneratedFile } from "./emit/files.js";
+import { localFormatter, type Formatter } from "./emit/prettier.js";
+import { Inputs } from "./inputs.js";
+import {
+  DiagnosticError,
+  hasErrors,
+  type Diagnostic,
+} from "./model/diagnostic.js";
+import type { Tool } from "./model/tool.js";
+import { buildCatalog, type Catalog } from "./providers/catalog.js";
+import { PROVIDERS, type ProviderId } from "./providers/index.js";
+import { checkTools } from "./providers/names.js";
+import { SourceReader } from "./read/index.js";
+import { NATURAL } from "./schema/dialect.js";
+import { isDescribable, resultSchema } from "./schema/result.js";
+import { writeSchema } from "./schema/write.js";
+
+export interface Generation {
+  /** Empty when any diagnostic is an error. */
+  files: GeneratedFile[];
+  diagnostics: Diagnostic[];
+  /** The absolute path of the folder that the files belong in. */
+  out: string;
+  /** The absolute path of the tsconfig that holds the tools. */
+  tsconfig: string;
+  tools: Tool[];
+  catalogs: Map<ProviderId, Catalog>;
+}
+
+/** A project that has been opened, and can be generated from more than once. */
+export interface Session {
+  config: Config;
+  reader: SourceReader;
+}
+
+export interface Steps {
+  formatter?: Formatter;
+  /** Stops after the catalogs, for commands that only look. */
+  withoutFiles?: boolean;
+  /** Loads every file of the project, not only those that signatures need. */
+  wholeProgram?: boolean;
+}
+
+export function openSession(
+  flags: ProjectFlags,
+  inputs = new Inputs(),
+): Session {
+  const config = loadConfig(flags, inputs);
+  inputs.out = config.out;
+  return { config, reader: new SourceReader(config, inputs) };
+}
+
+/** Reads a project's tools and gives the files for them. Writes nothing. */
+export async function generate(
+  flags: ProjectFlags = {},
+  steps: Steps = {},
+): Promise<Generation> {
+  try {
+    return await runPasses(openSession(flags), steps);
+  } catch (error) {
+    if (!(error instanceof DiagnosticError)) throw error;
+    return {
+      files: [],
+      diagnostics: error.diagnostics,
+      out: "",
+      tsconfig: "",
+      tools: [],
+      catalogs: new Map(),
+    };
+  }
+}
+
+export async function runPasses(
+  { config, reader }: Session,
+  steps: Steps,
+): Promise<Generation> {
+  const { root, out } = config;
+
+  // Sources become plain data. Nothing after this knows of the compiler.
+  const { tools, diagnostics, tsconfig, extension } = reader.read(
+    steps.wholeProgram,
+  );
+  const isReadWhole = !hasErrors(diagnostics);
+  if (tools.length === 0 && isReadWhole) diagnostics.push(noTools(config));
+  diagnostics.push(...checkTools(tools));
+
+  // Examples are tried on real decoders, which only complete tools can have.
+  const exemplified = tools.filter(({ examples }) => examples.length > 0);
+  if (exemplified.length > 0 && isReadWhole) {
+    const { checkExamples } = await import("./emit/examples.js");
+    diagnostics.push(...(await checkExamples(exemplified)));
+  }
+
+  // Each provider gets the schemas in its own dialect.
+  const catalogs = new Map(
+    config.providers.map((id) => [
+      id,
+      buildCatalog(PROVIDERS[id], tools, config.strict[id]),
+    ]),
+  );
+  for (const catalog of catalogs.values())
+    diagnostics.push(...catalog.diagnostics);
+
+  const generation = { files: [], diagnostics, out, tsconfig, tools, catalogs };
+  if (steps.withoutFiles || hasErrors(diagnostics)) return generation;
+
+  const neutral = tools.map((spec) => ({
+    spec,
+    inputSchema: writeSchema(spec.arguments, NATURAL).schema,
+    outputSchema: isDescribable(spec.result)
+      ? resultSchema(spec.result)
+      : undefined,
+  }));
+  const providers = Array.from(catalogs, ([id, catalog]) => {
+    const { extra, exports } = PROVIDERS[id];
+    return { id, tools: catalog.tools, extra: extra?.(tools), exports };
+  });
+  const files = await emitFiles(
+    { tools, neutral, providers },
+    { root, out, extension },
+    steps.formatter ?? localFormatter,
+  );
+  return { ...generation, files };
+}
+
+function noTools({
+  root,
+  tsconfig,
+  out,
+  include,
+  exclude,
+}: Config): Diagnostic {
+  const narrowed =
+    include || exclude ? ", within the config's include and exclude" : "";
+  return {
+    severity: "error",
+    message: `No function is marked @tool in the files of ${relative(root, tsconfig)}${narrowed}. The output folder, ${relative(root, out) || "."}, is never searched.`,
+    fix: "Put /** What it does. @tool */ above an exported function.",
+  };
+}

@@ -1,0 +1,103 @@
+// How a shape may be written in JSON. Schemas and decoders must agree on this.
+import { UniqueNames } from "./names.js";
+import {
+  alternatives,
+  resolve,
+  takesNull,
+  type EnumMember,
+  type ObjectShape,
+  type Property,
+  type Shape,
+  type TupleShape,
+} from "./shape.js";
+
+/** A key that every provider takes. */
+export const PORTABLE_KEY = /^[A-Za-z_][A-Za-z0-9_]{0,63}$/;
+
+/** A second, portable name for each key that some provider forbids. */
+export function aliasesOf({
+  properties,
+  hidden = [],
+}: ObjectShape): Map<string, string> {
+  const awkward = properties.filter(({ name }) => !PORTABLE_KEY.test(name));
+  const names = awkward.length
+    ? new UniqueNames([...properties.map(({ name }) => name), ...hidden])
+    : undefined;
+  return new Map(
+    awkward.map(({ name }) => [name, names!.take(portable(name))]),
+  );
+}
+
+function portable(name: string): string {
+  const letters = name.normalize("NFKD").replace(/\p{M}/gu, "");
+  const words = letters.replace(/[^A-Za-z0-9_]+/g, "_").replace(/^_+|_+$/g, "");
+  return (words || "key").replace(/^\d/, "_$&").slice(0, 58);
+}
+
+/** `x?: T | null`, where leaving out and clearing must be told apart. */
+export function isPatch({ optional, shape }: Property): boolean {
+  return !!optional && takesNull(shape);
+}
+
+/** Whether `{"omit": true}` or `{"value": …}` could also be a plain value of the type. */
+export function mimicsPatchForm(shape: Shape): boolean {
+  return alternatives(shape)
+    .map(resolve)
+    .some((member) => {
+      if (member.kind !== "object")
+        return member.kind === "any" || member.kind === "record";
+      const required = member.properties.filter(({ optional }) => !optional);
+      const takesOnly = (key: string) =>
+        required.every(({ name }) => name === key) &&
+        (!!member.rest || member.properties.some(({ name }) => name === key));
+      return takesOnly("value") || takesOnly("omit");
+    });
+}
+
+/** The one type of all of a tuple's elements, if they have one. */
+export function uniformItem({ elements, rest }: TupleShape): Shape | undefined {
+  const item = rest ?? elements[0]?.shape;
+  return elements.every(({ shape }) => shape === item) ? item : undefined;
+}
+
+/** The keys of a tuple of mixed types, written as an object. */
+export function tupleKeys(shape: TupleShape): string[] | undefined {
+  const { elements, rest } = shape;
+  if (rest || elements.length === 0 || uniformItem(shape)) return undefined;
+  if (elements.some((element) => element.optional && takesNull(element.shape)))
+    return undefined;
+  const labels = elements.map(({ label }) => label ?? "");
+  const areUsable =
+    new Set(labels).size === labels.length &&
+    labels.every((label) => PORTABLE_KEY.test(label));
+  return areUsable ? labels : labels.map((_, i) => String(i));
+}
+
+export interface Tagging {
+  key: string;
+  /** Each object's values for the key, none of them shared. */
+  values: EnumMember["value"][][];
+}
+
+/** The property whose literal value tells these objects apart, if there is one. */
+export function taggingOf(members: Shape[]): Tagging | undefined {
+  const objects = members.map(resolve);
+  if (objects.length < 2 || !objects.every((shape) => shape.kind === "object"))
+    return undefined;
+  for (const { name: key } of objects[0]!.properties) {
+    if (!PORTABLE_KEY.test(key) || key in Object.prototype) continue;
+    const values = objects.map(({ properties }) => {
+      const tag = properties.find(
+        ({ name, optional }) => name === key && !optional,
+      )?.shape;
+      return tag?.kind === "enum" ? tag.members.map(({ value }) => value) : [];
+    });
+    const all = values.flat();
+    if (
+      values.every((own) => own.length > 0) &&
+      new Set(all).size === all.length
+    )
+      return { key, values };
+  }
+  return undefined;
+}

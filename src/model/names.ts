@@ -1,0 +1,41 @@
+function wordsOf(name: string): string[] {
+  return (
+    name.match(/\p{Lu}{2,}s?(?!\p{Ll})\d*|\p{Lu}?[\p{Ll}\p{Lo}\d]+|\p{Lu}/gu) ??
+    []
+  );
+}
+
+export function snakeCase(name: string): string {
+  return wordsOf(name).join("_").toLowerCase();
+}
+
+export function pascalCase(name: string): string {
+  return name.replace(/(?:^|[^A-Za-z\d]+)([A-Za-z\d]?)/g, (_, first: string) =>
+    first.toUpperCase(),
+  );
+}
+
+/** `Billing` gives `billing`, and `APIClient` gives `apiClient`. */
+export function lowerFirstWord(name: string): string {
+  const [first = ""] = wordsOf(name);
+  return name.replace(first, first.toLowerCase());
+}
+
+/** Hands out names, numbering those that are taken. */
+export class UniqueNames {
+  readonly #uses = new Map<string, number>();
+
+  constructor(taken: Iterable<string> = []) {
+    for (const name of taken) this.#uses.set(name, 1);
+  }
+
+  take(wanted: string): string {
+    let count = this.#uses.get(wanted) ?? 0;
+    let name = wanted;
+    const joint = /\d$/.test(wanted) ? "_" : "";
+    while (this.#uses.has(name)) name = `${wanted}${joint}${++count}`;
+    this.#uses.set(wanted, Math.max(count, 1));
+    if (name !== wanted) this.#uses.set(name, 1);
+    return name;
+  }
+}

@@ -1,0 +1,16 @@
+import { anthropic } from "./anthropic.js";
+import type { Provider } from "./provider.js";
+
+/** The hosted model sets the rules, and Claude's are the narrowest known. */
+export const bedrock: Provider = {
+  ...anthropic,
+  title: "Bedrock Converse",
+  takesExamples: undefined,
+  envelope: ({ heading, schema, strict }) => ({
+    toolSpec: {
+      ...heading,
+      inputSchema: { json: schema },
+      ...(strict && { strict }),
+    },
+  }),
+};

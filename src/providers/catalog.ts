@@ -1,0 +1,107 @@
+import type { Diagnostic } from "../model/diagnostic.js";
+import type { JsonObject } from "../model/json.js";
+import type { ToolSpec } from "../model/tool.js";
+import { writeSchema, type WrittenSchema } from "../schema/write.js";
+import type { Provider, Strictness } from "./provider.js";
+
+export interface CatalogEntry {
+  name: string;
+  /** The tool in the provider's own shape. */
+  envelope: JsonObject;
+  strict: boolean;
+  /** Set when strictness was asked for and this tool does not have it. */
+  whyNotStrict?: string | undefined;
+  /** How its schema departs from the natural one. */
+  changes: string[];
+}
+
+export interface Catalog {
+  /** The request's `tools`. */
+  tools: JsonObject[];
+  entries: CatalogEntry[];
+  diagnostics: Diagnostic[];
+}
+
+export function buildCatalog(
+  provider: Provider,
+  specs: ToolSpec[],
+  strict = provider.strictness?.byDefault,
+): Catalog {
+  const attempts =
+    strict && provider.strictness ? tryStrict(provider.strictness, specs) : [];
+  const entries = specs.map((spec, i): CatalogEntry => {
+    const attempt = attempts[i];
+    const isStrict = !!attempt && !attempt.obstacle;
+    const { schema, changes, renamesKeys } = isStrict
+      ? attempt
+      : writeSchema(spec.arguments, provider.dialect);
+    // A provider checks its examples against the schema, so they must be in its form.
+    const fitsExamples =
+      provider.takesExamples &&
+      !renamesKeys &&
+      !(isStrict && changes.length > 0);
+    const examples = spec.examples.map(({ value }) => value);
+    const description = descriptionOf(spec, fitsExamples ? [] : examples);
+    const heading = { name: spec.name, ...(description && { description }) };
+    const envelope = provider.envelope({
+      spec,
+      heading,
+      schema,
+      strict: isStrict,
+      examples: fitsExamples ? examples : [],
+    });
+    return {
+      name: spec.name,
+      envelope,
+      strict: isStrict,
+      whyNotStrict: attempt?.obstacle,
+      changes,
+    };
+  });
+  const envelopes = entries.map(({ envelope }) => envelope);
+  return {
+    tools: provider.collect?.(envelopes) ?? envelopes,
+    entries,
+    diagnostics: checkCount(provider, specs),
+  };
+}
+
+function tryStrict(
+  { dialect, overLimits }: Strictness,
+  specs: ToolSpec[],
+): WrittenSchema[] {
+  const attempts = specs.map((spec) => writeSchema(spec.arguments, dialect));
+  const possible = attempts.filter(({ obstacle }) => !obstacle);
+  for (const [i, reason] of overLimits(
+    possible.map(({ schema }) => schema),
+  ).entries())
+    possible[i]!.obstacle = reason;
+  return attempts;
+}
+
+function descriptionOf(spec: ToolSpec, examples: JsonObject[]): string {
+  const lines = [
+    spec.deprecated !== undefined && `Deprecated. ${spec.deprecated}`.trim(),
+    spec.description,
+    spec.resultDescription && `Returns: ${spec.resultDescription}`,
+    ...examples.map((example) => `Example: ${JSON.stringify(example)}`),
+  ];
+  return lines.filter(Boolean).join("\n");
+}
+
+/** A warning, since `only` can bring each request under the limit. */
+function checkCount(
+  { title, maxTools = Infinity }: Provider,
+  specs: ToolSpec[],
+): Diagnostic[] {
+  const first = specs[maxTools];
+  if (!first) return [];
+  return [
+    {
+      severity: "warning",
+      message: `${title} refuses a request with more than ${maxTools} tools, and there are ${specs.length}.`,
+      fix: "Sort them with @group, and offer some at a time with the `only` option.",
+      at: first.source,
+    },
+  ];
+}

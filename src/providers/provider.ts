@@ -1,0 +1,47 @@
+import type { Json, JsonObject } from "../model/json.js";
+import type { ToolSpec } from "../model/tool.js";
+import type { Dialect } from "../schema/dialect.js";
+
+/** One tool, ready to be wrapped in a provider's envelope. */
+export interface Definition {
+  spec: ToolSpec;
+  /** `name` and, unless it is empty, `description`. */
+  heading: JsonObject;
+  schema: JsonObject;
+  strict: boolean;
+  /** Empty unless the provider has a field for them. */
+  examples: JsonObject[];
+}
+
+export interface Strictness {
+  byDefault: boolean;
+  dialect: Dialect;
+  /** For each schema, why it cannot be strict in one request with the others. */
+  overLimits(schemas: JsonObject[]): (string | undefined)[];
+}
+
+export interface Provider {
+  title: string;
+  dialect: Dialect;
+  strictness?: Strictness;
+  /** The most tools that one request may carry. */
+  maxTools?: number;
+  /** The shortest prefix that the provider caches, in tokens, by model. */
+  cacheMinimum?: [least: number, most: number];
+  takesExamples?: true;
+  /** What the adapter of the same name gives the generated module. */
+  exports: readonly string[];
+  envelope(tool: Definition): JsonObject;
+  /** Where `tools` is not simply the list of envelopes. */
+  collect?(envelopes: JsonObject[]): JsonObject[];
+  /** A further argument for the adapter's `bind`. */
+  extra?(specs: ToolSpec[]): Json;
+}
+
+export const CHAT_EXPORTS = [
+  "toolOptions",
+  "parseResponse",
+  "formatResults",
+  "createAccumulator",
+  "run",
+];

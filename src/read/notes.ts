@@ -1,0 +1,256 @@
+import { ts } from "ts-morph";
+import {
+  combineConstraints,
+  CONSTRAINTS,
+  FORMATS,
+  type Bound,
+  type ConstraintName,
+  type ConstraintRule,
+  type Constraints,
+} from "../model/constraints.js";
+import type { Json } from "../model/json.js";
+import { suggest } from "../spelling.js";
+import { proseOf, unescape, type Doc, type Tag } from "./doc-comment.js";
+import {
+  builtinName,
+  isInstalled,
+  isUnresolved,
+  membersOf,
+  type Reading,
+} from "./reading.js";
+
+/** What doc comments say of a value. */
+export interface Notes {
+  description?: string | undefined;
+  constraints?: Constraints | undefined;
+  default?: Json | undefined;
+  hidden?: boolean | undefined;
+  context?: boolean | undefined;
+}
+
+export function joinDescriptions(
+  ...texts: (string | undefined)[]
+): string | undefined {
+  return [...new Set(texts)].filter(Boolean).join("\n") || undefined;
+}
+
+/** What holds for a value that has both notes, `outer` being the nearer. */
+export function combineNotes(
+  outer: Notes | undefined,
+  inner: Notes | undefined,
+): Notes | undefined {
+  if (!outer || !inner) return outer ?? inner;
+  return {
+    description: joinDescriptions(outer.description, inner.description),
+    constraints: combineConstraints(inner.constraints, outer.constraints),
+    default: outer.default === undefined ? inner.default : outer.default,
+    hidden: outer.hidden || inner.hidden,
+    context: outer.context || inner.context,
+  };
+}
+
+/** Reads each declaration's notes once, reporting the tags that are wrong. */
+export class NoteReader {
+  readonly #reading: Reading;
+  readonly #known = new Map<ts.Node, Notes | undefined>();
+
+  constructor(reading: Reading) {
+    this.#reading = reading;
+  }
+
+  of(declaration: ts.Node): Notes | undefined {
+    if (this.#known.has(declaration)) return this.#known.get(declaration);
+    const doc = this.#reading.docOf(declaration);
+    const notes = doc && this.fromDoc(doc, declaration);
+    this.#known.set(declaration, notes);
+    return notes;
+  }
+
+  /** `type` is what the doc is about, where that is not the declaration itself. */
+  fromDoc(doc: Doc, declaration: ts.Node, type?: ts.Type): Notes {
+    const subject = () =>
+      type ?? this.#reading.checker.getTypeAtLocation(declaration);
+    const notes: Notes = { description: doc.description || undefined };
+    const add = (text: string) =>
+      (notes.description = joinDescriptions(notes.description, text));
+    for (const tag of doc.tags) {
+      if (tag.name === "hidden") notes.hidden = true;
+      else if (tag.name === "context") notes.context = true;
+      else if (tag.name === "deprecated")
+        add(`Deprecated. ${proseOf(tag)}`.trim());
+      else if (tag.name === "default") {
+        notes.default = this.#default(unescape(tag.value), subject());
+        if (notes.default === undefined && tag.value)
+          add(`Default: ${proseOf(tag)}`);
+      } else if (tag.meant)
+        this.#complain(
+          tag,
+          declaration,
+          `There is no tag @${tag.name}.`,
+          `Did you mean @${tag.meant}?`,
+        );
+      else if (Object.hasOwn(CONSTRAINTS, tag.name)) {
+        const bound = this.#bound(tag, declaration, subject());
+        if (bound !== undefined)
+          notes.constraints = combineConstraints(notes.constraints, {
+            [tag.name]: bound,
+          });
+      }
+    }
+    const clash = contradiction(notes.constraints ?? {});
+    if (clash)
+      this.#complain(
+        doc.tags[0]!,
+        declaration,
+        `No value can meet both ${clash}.`,
+        "Check their order.",
+      );
+    return notes;
+  }
+
+  #default(text: string, type: ts.Type): Json | undefined {
+    const bare = text.replace(/^`(.*)`$/, "$1");
+    try {
+      return JSON.parse(bare) as Json;
+    } catch {
+      const word = /^'([^']*)'$|^([\w.:/-]+)$/.exec(bare);
+      const isText = word && bare !== "undefined" && this.#fits("string", type);
+      return isText ? (word[1] ?? word[2]) : undefined;
+    }
+  }
+
+  #bound(tag: Tag, declaration: ts.Node, type: ts.Type): Bound | undefined {
+    const rule = CONSTRAINTS[tag.name as ConstraintName];
+    if (!this.#fits(rule.fits, type)) {
+      const shown = this.#reading.checker.typeToString(type);
+      const fitting = Object.keys(CONSTRAINTS).filter((name) =>
+        this.#fits(CONSTRAINTS[name as ConstraintName].fits, type),
+      );
+      const instead = fitting.length
+        ? ` This type takes @${fitting.join(", @")}.`
+        : "";
+      const fix = `Remove it, or move it to an alias of the ${rule.fits} that it is meant for.${instead}`;
+      return this.#complain(
+        tag,
+        declaration,
+        `@${tag.name} is for ${rule.fits}s, and this is ${shown}.`,
+        fix,
+      );
+    }
+    const read = readBound(rule.takes, tag.value);
+    if (typeof read !== "object") return read;
+    return this.#complain(
+      tag,
+      declaration,
+      `@${tag.name} ${read.problem}.`,
+      read.fix,
+    );
+  }
+
+  #fits(kind: ConstraintRule["fits"], subject: ts.Type): boolean {
+    const { checker } = this.#reading;
+    const fits = (type: ts.Type): boolean => {
+      if (type.isIntersection()) return type.types.some(fits);
+      if (kind === "string" && type.flags & ts.TypeFlags.StringLike)
+        return true;
+      if (kind === "number" && type.flags & ts.TypeFlags.NumberLike)
+        return true;
+      // What a type parameter stands for shows only where it is used.
+      if (
+        type.flags & ts.TypeFlags.InstantiableNonPrimitive ||
+        isUnresolved(type)
+      )
+        return true;
+      const isSet = /^(Readonly)?Set$/.test(
+        builtinName(type.getSymbol()) ?? "",
+      );
+      const isList = checker.isArrayType(type) || checker.isTupleType(type);
+      return kind === "array" && (isSet || isList);
+    };
+    return membersOf(subject).some(fits);
+  }
+
+  /** A package's own use of these words is not the user's mistake. */
+  #complain(
+    tag: Tag,
+    declaration: ts.Node,
+    message: string,
+    fix: string,
+  ): undefined {
+    if (isInstalled(declaration.getSourceFile())) return;
+    this.#reading.error(
+      this.#reading.positionOf(declaration, tag.offset),
+      message,
+      fix,
+    );
+  }
+}
+
+function readBound(
+  takes: ConstraintRule["takes"],
+  text: string,
+): Bound | { problem: string; fix: string } {
+  if (takes === "pattern") return readPattern(text.replaceAll("*\\/", "*/"));
+  const [first = ""] = text.split(/\s/);
+  if (takes === "nothing")
+    return first === "false"
+      ? { problem: "takes no value", fix: "Remove the tag." }
+      : true;
+  const word = first.replace(/[.,;]$/, "");
+  if (takes === "format")
+    return FORMATS.has(word)
+      ? word
+      : {
+          problem: `has no format "${word}"`,
+          fix: `${suggest(word, [...FORMATS.keys()])} For any other, use @pattern.`,
+        };
+  const value = word ? Number(word.replaceAll("_", "")) : NaN;
+  const [isValid, wanted] = {
+    number: [Number.isFinite(value), "a number"] as const,
+    positive: [
+      Number.isFinite(value) && value > 0,
+      "a number above 0",
+    ] as const,
+    count: [
+      Number.isSafeInteger(value) && value >= 0,
+      "a whole number, 0 or more",
+    ] as const,
+  }[takes];
+  return isValid
+    ? value
+    : {
+        problem: `needs ${wanted}, not "${word}"`,
+        fix: "Write the number right after the tag, on the same line.",
+      };
+}
+
+function readPattern(text: string): string | { problem: string; fix: string } {
+  const fix =
+    "Write a regular expression that is valid with the u flag, without slashes around it.";
+  if (!text || /^\/\^.*\/[a-z]*$|^\/.*\$\/[a-z]*$/.test(text))
+    return { problem: "needs a bare regular expression", fix };
+  // The `u` flag, which validators use, refuses needless escapes such as `\_`.
+  const source = text.replace(/\[(?:\\.|[^\]\\])*\]|\\./g, (part) =>
+    part.replace(/\\(.)/g, (escape, char: string) =>
+      /[_:@#%&=~,;<>!"'` ]/.test(char) || part === "\\-" ? char : escape,
+    ),
+  );
+  try {
+    RegExp(source, "u");
+    return source;
+  } catch (error) {
+    return { problem: `is not valid: ${(error as Error).message}`, fix };
+  }
+}
+
+function contradiction(constraints: Constraints): string | undefined {
+  const pairs = [
+    ["minimum", "maximum"],
+    ["minLength", "maxLength"],
+    ["minItems", "maxItems"],
+  ] as const;
+  const pair = pairs.find(
+    ([low, high]) => constraints[low]! > constraints[high]!,
+  );
+  return pair?.map((name) => `@${name} ${constraints[name]}`).join(" and ");
+}

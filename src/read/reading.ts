@@ -1,0 +1,104 @@
+import { ts } from "ts-morph";
+import {
+  positionsIn,
+  type Diagnostic,
+  type Position,
+} from "../model/diagnostic.js";
+import { docRange, parseDoc, type Doc } from "./doc-comment.js";
+import { STAND_INS } from "./workspace.js";
+
+/** Thrown when a narrow workspace lacks something that the result depends on. */
+export class NeedsWholeProject extends Error {}
+
+/** What every part of the reader shares while it reads one program. */
+export class Reading {
+  readonly checker: ts.TypeChecker;
+  readonly diagnostics: Diagnostic[] = [];
+  /** The user's files that anything was read from. */
+  readonly touched = new Set<ts.SourceFile>();
+  readonly program: ts.Program;
+  readonly #reported = new Set<string>();
+  readonly #positions = new Map<ts.SourceFile, (offset: number) => Position>();
+
+  constructor(program: ts.Program) {
+    this.program = program;
+    this.checker = program.getTypeChecker();
+  }
+
+  get isNarrow(): boolean {
+    return this.program.getSourceFile(STAND_INS) !== undefined;
+  }
+
+  /** The doc comment of a type, a property or a parameter. */
+  docOf(node: ts.Node): Doc | undefined {
+    const file = node.getSourceFile();
+    if (isLibrary(file)) return undefined;
+    if (!isInstalled(file)) this.touched.add(file);
+    const range = docRange(node, file.text);
+    return range && parseDoc(file.text, range, "value");
+  }
+
+  /** The symbol that a name stands for, through any imports. */
+  symbolOf(name: ts.Node): ts.Symbol | undefined {
+    const symbol = this.checker.getSymbolAtLocation(name);
+    const isAlias = symbol && symbol.flags & ts.SymbolFlags.Alias;
+    return isAlias ? this.checker.getAliasedSymbol(symbol) : symbol;
+  }
+
+  positionOf(node: ts.Node, offset = node.getStart()): Position {
+    const file = node.getSourceFile();
+    let find = this.#positions.get(file);
+    if (!find)
+      this.#positions.set(file, (find = positionsIn(file.fileName, file.text)));
+    return find(offset);
+  }
+
+  error(at: Position, message: string, fix?: string): void {
+    this.report({ severity: "error", at, message, fix });
+  }
+
+  report(diagnostic: Diagnostic): void {
+    const key = JSON.stringify([diagnostic.at, diagnostic.message]);
+    if (!this.#reported.has(key)) this.diagnostics.push(diagnostic);
+    this.#reported.add(key);
+  }
+}
+
+/** TypeScript's own declarations, whose words are not the author's. */
+export function isLibrary(file: ts.SourceFile): boolean {
+  return file.fileName.includes("/node_modules/typescript/lib/");
+}
+
+/** A file that the user cannot be asked to change. */
+export function isInstalled(file: ts.SourceFile): boolean {
+  return file.fileName.includes("/node_modules/");
+}
+
+/** The `any` that the checker gives to what it could not resolve. */
+export function isUnresolved(type: ts.Type): boolean {
+  const { intrinsicName } = type as { intrinsicName?: string };
+  return intrinsicName === "error" || intrinsicName === "unresolved";
+}
+
+/** The name of a global that the language or the platform declares. */
+export function builtinName(symbol: ts.Symbol | undefined): string | undefined {
+  const isBuiltin = symbol?.declarations?.some((declaration) => {
+    const file = declaration.getSourceFile();
+    return (
+      isLibrary(file) ||
+      file.fileName === STAND_INS ||
+      /\/node_modules\/(@types\/(node|bun)|@cloudflare)\/|worker-configuration\.d\.ts$/.test(
+        file.fileName,
+      )
+    );
+  });
+  return isBuiltin ? symbol!.name : undefined;
+}
+
+export function membersOf(type: ts.Type): readonly ts.Type[] {
+  return type.isUnion() ? type.types : [type];
+}
+
+export function isUndefined(type: ts.Type): boolean {
+  return (type.flags & (ts.TypeFlags.Undefined | ts.TypeFlags.Void)) !== 0;
+}

@@ -1,0 +1,360 @@
+import { ts } from "ts-morph";
+import {
+  combineConstraints,
+  CONSTRAINTS,
+  listConstraints,
+  type Constraints,
+} from "../model/constraints.js";
+import { Interner } from "../model/intern.js";
+import type { BuiltinShape, RefShape, Shape } from "../model/shape.js";
+import { readArray, readMap, readTuple } from "./collections.js";
+import {
+  combineNotes,
+  joinDescriptions,
+  type NoteReader,
+  type Notes,
+} from "./notes.js";
+import { brandedPart, readObject } from "./objects.js";
+import {
+  cannotCarry,
+  doesNotResolve,
+  HOLDS_CONTEXT,
+  pathText,
+  Refusal,
+} from "./problem.js";
+import {
+  builtinName,
+  isInstalled,
+  isUndefined,
+  isUnresolved,
+  membersOf,
+  NeedsWholeProject,
+  type Reading,
+} from "./reading.js";
+import { patternOf } from "./template-literal.js";
+import { readEnumMember, readUnion } from "./unions.js";
+import type { Site, SourceFollower, Written } from "./written.js";
+
+export type Outcome = Shape | Refusal;
+
+/** How often a generic type may nest in itself before it counts as endless. */
+const MAX_SELF_NESTING = 64;
+
+const PRIMITIVE =
+  ts.TypeFlags.StringLike |
+  ts.TypeFlags.NumberLike |
+  ts.TypeFlags.BooleanLike |
+  ts.TypeFlags.BigIntLike |
+  ts.TypeFlags.Null;
+
+/** Reads the checker's types into shapes, for arguments or for results. */
+export class ShapeReader {
+  readonly reading: Reading;
+  readonly notes: NoteReader;
+  readonly source: SourceFollower;
+  /** Results are described as far as possible, and never refused. */
+  readonly isResult: boolean;
+  /** The tool and the declarations on the way to the type being read. */
+  tool = "";
+  readonly trail: [step: string, declaration: ts.Node | undefined][] = [];
+  readonly #interner = new Interner();
+  readonly #done = new Map<string, Outcome>();
+  readonly #underWay = new Map<string, { ref?: RefShape }>();
+  readonly #nesting = new Map<ts.Symbol | undefined, number>();
+
+  constructor(
+    reading: Reading,
+    notes: NoteReader,
+    source: SourceFollower,
+    isResult: boolean,
+  ) {
+    this.reading = reading;
+    this.notes = notes;
+    this.source = source;
+    this.isResult = isResult;
+  }
+
+  /** Reads a part of a larger type: a property, an item, a parameter. */
+  readPart(
+    step: string,
+    declaration: ts.Node | undefined,
+    type: ts.Type,
+    written: Written | undefined,
+    outer?: Notes,
+  ): Outcome {
+    this.trail.push([step, declaration]);
+    const outcome = this.read(membersOf(type), written, outer);
+    this.trail.pop();
+    return outcome instanceof Refusal
+      ? outcome.under(step, declaration)
+      : outcome;
+  }
+
+  follow(site: Site | undefined): Written | undefined {
+    return site && this.source.follow(site);
+  }
+
+  /** Reads the union of `members`, which are written at `written`. */
+  read(
+    members: readonly ts.Type[],
+    written: Written | undefined,
+    outer?: Notes,
+  ): Outcome {
+    const outcome = this.#readChecked(
+      members.filter((type) => !isUndefined(type)),
+      written,
+      outer,
+    );
+    if (!(outcome instanceof Refusal && this.isResult)) return outcome;
+    return this.intern({ kind: "any", opaque: true });
+  }
+
+  #readChecked(
+    types: ts.Type[],
+    written: Written | undefined,
+    outer: Notes | undefined,
+  ): Outcome {
+    if (written?.notes?.context && !this.isResult) return HOLDS_CONTEXT;
+    const missing =
+      written && (written.unresolved ?? this.source.unresolvedIn(written.node));
+    if (types.some(isUnresolved) || (missing && !this.isResult)) {
+      if (this.reading.isNarrow) throw new NeedsWholeProject();
+      return doesNotResolve(missing);
+    }
+    const [type, second] = types;
+    if (!type)
+      return cannotCarry("undefined", "Use null for a value that is empty.");
+    const notes = combineNotes(outer, written?.notes);
+    const isUnion = second || (written && ts.isUnionTypeNode(written.node));
+    if (
+      !isUnion &&
+      !(type.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection))
+    )
+      return this.#finish(this.#readOne(type, written), written, notes);
+
+    const ids = types.map((member) => (member as { id?: number }).id);
+    const place =
+      written &&
+      (written.symbol ? written.scope?.id : this.source.keyOf(written));
+    const key = `${ids} ${place} ${written?.name} ${notes ? JSON.stringify(notes) : ""}`;
+    return this.#once(key, written?.name || nameOf(type), () => {
+      const outcome = isUnion
+        ? readUnion(this, types, written)
+        : this.#withinNesting(type, () => this.#readOne(type, written));
+      return this.#finish(outcome, written, notes);
+    });
+  }
+
+  /** Reads each type once, and ties a knot where it refers to itself. */
+  #once(key: string, name: string | undefined, read: () => Outcome): Outcome {
+    const known = this.#done.get(key);
+    if (known) return known;
+    const pending = this.#underWay.get(key);
+    if (pending)
+      return (pending.ref ??= {
+        kind: "ref",
+        name: name ?? "Node",
+        target: { kind: "any" },
+      });
+
+    const knot: { ref?: RefShape } = {};
+    const doneBefore = this.#done.size;
+    this.#underWay.set(key, knot);
+    let outcome = read();
+    this.#underWay.delete(key);
+    if (knot.ref && outcome instanceof Refusal) {
+      // Whatever was read meanwhile may rely on the type that just failed.
+      for (const [later, shape] of [...this.#done].slice(doneBefore))
+        if (!(shape instanceof Refusal)) this.#done.delete(later);
+    } else if (knot.ref) outcome = Object.assign(knot.ref, { target: outcome });
+    this.#done.set(key, outcome);
+    return outcome;
+  }
+
+  /** Stops a generic that grows as it recurses, as `T<X[]>` does inside `T<X>`. */
+  #withinNesting(type: ts.Type, read: () => Outcome): Outcome {
+    const { checker } = this.reading;
+    const symbol = checker.isArrayType(type) ? undefined : type.getSymbol();
+    const depth = this.#nesting.get(symbol) ?? 0;
+    if (!symbol || builtinName(symbol)) return read();
+    if (depth >= MAX_SELF_NESTING) {
+      // Nor do its other branches get to grow, which would take exponential time.
+      this.#nesting.set(symbol, Infinity);
+      const fix =
+        "Make it refer to itself with the same type arguments, or write out the levels that you need.";
+      return Refusal.of(
+        `never ends: \`${nameOf(type) ?? "its type"}\` grows at each level`,
+        fix,
+        { fatal: true },
+      );
+    }
+    this.#nesting.set(symbol, depth + 1);
+    const outcome = read();
+    if (depth === 0 || this.#nesting.get(symbol) !== Infinity)
+      this.#nesting.set(symbol, depth);
+    return outcome;
+  }
+
+  #readOne(type: ts.Type, written: Written | undefined): Outcome {
+    const { checker } = this.reading;
+    const { flags } = type;
+    if (flags & ts.TypeFlags.String) return { kind: "string" };
+    if (flags & ts.TypeFlags.Number) return { kind: "number" };
+    if (flags & ts.TypeFlags.Null) return { kind: "null" };
+    if (flags & (ts.TypeFlags.Any | ts.TypeFlags.Unknown))
+      return { kind: "any" };
+    if (flags & ts.TypeFlags.BigInt) return { kind: "builtin", type: "bigint" };
+    if (
+      flags &
+      (ts.TypeFlags.StringLiteral |
+        ts.TypeFlags.NumberLiteral |
+        ts.TypeFlags.BooleanLiteral)
+    )
+      return readEnumMember(this, type);
+    if (flags & (ts.TypeFlags.TemplateLiteral | ts.TypeFlags.StringMapping)) {
+      const pattern = patternOf(type);
+      if (pattern !== undefined)
+        return {
+          kind: "string",
+          nominal: true,
+          constraints: pattern ? { pattern } : undefined,
+        };
+    } else if (flags & ts.TypeFlags.Instantiable)
+      return this.#readGeneric(type, written);
+    if (flags & ts.TypeFlags.NonPrimitive)
+      return {
+        kind: "record",
+        keys: this.intern({ kind: "string" }),
+        values: this.intern({ kind: "any" }),
+      };
+    if (type.isIntersection()) {
+      const base =
+        type.types.find((part) => part.flags & PRIMITIVE) ??
+        brandedPart(checker, type);
+      if (base) return this.#readBranded(base, written);
+    } else if (!(flags & ts.TypeFlags.Object)) {
+      const fix =
+        flags & PRIMITIVE
+          ? "Use a plainer type, such as string with @pattern."
+          : undefined;
+      return cannotCarry(`\`${checker.typeToString(type)}\``, fix);
+    }
+    if (checker.isArrayType(type)) return readArray(this, type, written, false);
+    if (checker.isTupleType(type)) return readTuple(this, type, written);
+    const builtin = builtinName(type.getSymbol());
+    if (builtin === "Set" || builtin === "ReadonlySet")
+      return readArray(this, type, written, true);
+    if (builtin === "Map" || builtin === "ReadonlyMap")
+      return readMap(this, type, written);
+    if (builtin === "Date" || builtin === "URL" || builtin === "Uint8Array")
+      return { kind: "builtin", type: builtin } satisfies BuiltinShape;
+    return readObject(this, type, written);
+  }
+
+  #readBranded(base: ts.Type, written: Written | undefined): Outcome {
+    const { checker } = this.reading;
+    const node = written?.node;
+    const parts = node && ts.isIntersectionTypeNode(node) ? node.types : [];
+    const sites = parts.map((part) =>
+      this.source.follow({ node: part, scope: written!.scope }),
+    );
+    const site = sites.find(
+      (part) => checker.getTypeAtLocation(part.node).flags & base.flags,
+    );
+    const outcome = this.read([base], site);
+    if (outcome instanceof Refusal || outcome.kind === "ref") return outcome;
+    return { ...outcome, nominal: true };
+  }
+
+  /** A function's own type parameter takes whatever its constraint does. */
+  #readGeneric(type: ts.Type, written: Written | undefined): Outcome {
+    const { checker } = this.reading;
+    const isSimple =
+      type.flags & ts.TypeFlags.TypeParameter ||
+      (type as ts.IndexedAccessType).indexType?.isLiteral();
+    if (!isSimple)
+      return Refusal.of(
+        `is \`${checker.typeToString(type)}\`, which depends on a type parameter`,
+        "Put @tool on a function with concrete types that calls this one.",
+        { fatal: true },
+      );
+    const bound =
+      checker.getBaseConstraintOfType(type) ?? checker.getUnknownType();
+    const declaration = type
+      .getSymbol()
+      ?.declarations?.find(ts.isTypeParameterDeclaration);
+    const site = declaration?.constraint && {
+      node: declaration.constraint,
+      scope: written?.scope,
+    };
+    return this.read(membersOf(bound), this.follow(site));
+  }
+
+  /** Adds the name, the description and the constraints that fit. */
+  #finish(
+    outcome: Outcome,
+    written: Written | undefined,
+    notes: Notes | undefined,
+  ): Outcome {
+    if (outcome instanceof Refusal || outcome.kind === "ref") return outcome;
+    const name = written?.name;
+    if (!name && !notes) return this.intern(outcome);
+    const description = joinDescriptions(
+      notes?.description,
+      outcome.description,
+    );
+    const named = { ...outcome, name: name || outcome.name, description };
+    // A result is described, not policed: a client would reject one that strays.
+    const constraints = this.isResult ? undefined : notes?.constraints;
+    return constraints
+      ? this.constrain(named, constraints)
+      : this.intern(named);
+  }
+
+  /** Applies each constraint to the shape, or the members of a union, that it fits. */
+  constrain(shape: Shape, constraints: Constraints): Shape {
+    if (shape.kind === "union")
+      return this.intern({
+        ...shape,
+        members: shape.members.map((member) =>
+          this.constrain(member, constraints),
+        ),
+      });
+    const kind = shape.kind === "tuple" ? "array" : shape.kind;
+    const fitting = listConstraints(constraints).filter(
+      ([name]) => CONSTRAINTS[name].fits === kind,
+    );
+    if (fitting.length === 0) return this.intern(shape);
+    return this.intern({
+      ...shape,
+      constraints: combineConstraints(
+        shape.constraints,
+        Object.fromEntries(fitting),
+      ),
+    });
+  }
+
+  intern<S extends Shape>(shape: S): S {
+    return this.#interner.intern(shape);
+  }
+
+  /** Warns that an optional part of the type being read is left out. */
+  leaveOut({ problems: [problem] }: Refusal, what: string): void {
+    const path = [...this.trail.map(([step]) => step), ...problem!.path];
+    const declarations = this.trail.map(([, declaration]) => declaration);
+    const node =
+      problem!.node ??
+      declarations.findLast((own) => own && !isInstalled(own.getSourceFile()));
+    this.reading.report({
+      severity: "warning",
+      message: `In ${this.tool}, ${pathText({ path })} ${problem!.reason}, so ${what} is left out.`,
+      fix: "To say that this is meant, mark it @hidden or remove it from the type.",
+      at: node && this.reading.positionOf(node),
+    });
+  }
+}
+
+function nameOf(type: ts.Type): string | undefined {
+  const name = (type.aliasSymbol ?? type.getSymbol())?.name;
+  return name?.startsWith("__") ? undefined : name;
+}

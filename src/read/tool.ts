@@ -1,0 +1,185 @@
+import { ts } from "ts-morph";
+import { isJsonObject } from "../model/json.js";
+import { snakeCase } from "../model/names.js";
+import type { Shape } from "../model/shape.js";
+import {
+  TOOL_FLAGS,
+  type Naming,
+  type Tool,
+  type ToolFlag,
+} from "../model/tool.js";
+import { suggest } from "../spelling.js";
+import { declarationOf, findTarget, type Target } from "./callee.js";
+import { readSlot } from "./collections.js";
+import { proseOf, unescape, VALUE_TAGS, type Tag } from "./doc-comment.js";
+import type { Mark } from "./marks.js";
+import { parameterDocs } from "./parameter-docs.js";
+import { readParameters } from "./parameters.js";
+import { isUndefined, membersOf, type Reading } from "./reading.js";
+import type { ShapeReader } from "./shapes.js";
+
+export interface Readers {
+  arguments: ShapeReader;
+  results: ShapeReader;
+}
+
+/** Beyond this, `setTimeout` fires at once. */
+const MAX_TIMEOUT = 2 ** 31 - 1;
+
+export function readTool(
+  readers: Readers,
+  mark: Mark,
+  naming: Naming,
+): Tool | undefined {
+  const { reading } = readers.arguments;
+  const at = reading.positionOf(mark.node, mark.tag.offset);
+  const target = findTarget(reading, mark.node);
+  if ("message" in target)
+    return void reading.error(at, target.message, target.fix);
+  if (/\s/.test(mark.tag.value))
+    return void reading.error(
+      at,
+      "Only the tool's name may follow @tool on its line.",
+      "Put the description above the tag.",
+    );
+  const declared =
+    target.name && naming === "snake_case"
+      ? snakeCase(target.name)
+      : target.name;
+  const name = mark.tag.value || declared;
+  if (!name)
+    return void reading.error(
+      at,
+      "This tool has no name.",
+      'Write one after the tag, as in "@tool search".',
+    );
+
+  readers.arguments.tool = name;
+  const declaration = declarationOf(mark.node);
+  const tool: Tool = {
+    name,
+    source: reading.positionOf(
+      ts.getNameOfDeclaration(declaration as ts.Declaration) ?? declaration,
+    ),
+    description: mark.doc.description || undefined,
+    callee: target.callee,
+    ...readParameters(readers.arguments, mark, target),
+    result: readResult(readers.results, target),
+    groups: [],
+    examples: [],
+  };
+  for (const tag of mark.doc.tags) applyTag(reading, mark, tool, tag);
+  return tool;
+}
+
+function readResult(
+  reader: ShapeReader,
+  { signature }: Target,
+): Shape | undefined {
+  const { checker } = reader.reading;
+  const returned = checker.getReturnTypeOfSignature(signature);
+  const type = checker.getAwaitedType(returned) ?? returned;
+  if (type.flags & ts.TypeFlags.Never || membersOf(type).every(isUndefined))
+    return undefined;
+  const node = signature.declaration?.type;
+  return readSlot(
+    reader,
+    "",
+    type,
+    node && { node, scope: undefined },
+  ) as Shape;
+}
+
+function applyTag(reading: Reading, mark: Mark, tool: Tool, tag: Tag): void {
+  const at = () => reading.positionOf(mark.node, tag.offset);
+  const { name, value } = tag;
+  if (tag.meant)
+    reading.error(
+      at(),
+      `There is no tag @${name}.`,
+      `Did you mean @${tag.meant}?`,
+    );
+  else if ((TOOL_FLAGS as readonly string[]).includes(name)) {
+    tool[name as ToolFlag] = true;
+    if (/^(false|no|off)\b/.test(value))
+      reading.error(
+        at(),
+        `@${name} takes no value.`,
+        "Remove the tag to switch it off.",
+      );
+    if (
+      tool.readonly &&
+      tool.destructive &&
+      /^(readonly|destructive)$/.test(name)
+    )
+      reading.error(
+        at(),
+        "A tool cannot be both @readonly and @destructive.",
+        "Remove one of them.",
+      );
+  } else if (name === "returns")
+    tool.resultDescription =
+      proseOf(tag).replace(/^\{.*?\}+\s+|^-\s+/, "") || undefined;
+  else if (name === "deprecated") tool.deprecated = proseOf(tag);
+  else if (name === "group") {
+    const groups = value.split(/\s*,\s*/).filter(Boolean);
+    if (groups.length === 0)
+      reading.error(
+        at(),
+        "@group needs a name.",
+        'Write one after the tag, as in "@group billing".',
+      );
+    tool.groups.push(...groups);
+  } else if (name === "timeout") {
+    tool.timeout = Number(value.replace(/_|\s*ms$/g, ""));
+    if (
+      !Number.isInteger(tool.timeout) ||
+      tool.timeout < 1 ||
+      tool.timeout > MAX_TIMEOUT
+    )
+      reading.error(
+        at(),
+        `@timeout needs milliseconds, from 1 to ${MAX_TIMEOUT}.`,
+        'Write "@timeout 5000" for five seconds.',
+      );
+  } else if (name === "label") {
+    tool.label = unescape(value);
+    const known = tool.arguments.properties.map((property) => property.name);
+    for (const [, placeholder] of value.matchAll(/\{([^{}.]+)[^{}]*\}/g))
+      if (!known.includes(placeholder!))
+        reading.error(
+          at(),
+          `The label's {${placeholder}} is no argument of ${tool.name}.`,
+          suggest(placeholder!, known),
+        );
+  } else if (name === "example") readExample(reading, mark, tool, tag);
+  else if (name !== "context" && VALUE_TAGS.includes(name)) {
+    const belongs = [...parameterDocs(mark.doc).values()].some(({ tags }) =>
+      tags.includes(tag),
+    );
+    if (!belongs)
+      reading.error(
+        at(),
+        `@${name} is for a value, and has no effect on a tool.`,
+        "Put it in a comment on the parameter, or right after its @param.",
+      );
+  }
+}
+
+function readExample(reading: Reading, mark: Mark, tool: Tool, tag: Tag): void {
+  const whole = unescape(tag.value + tag.more).trim();
+  const text = /```(?:json)?\n([\s\S]*?)```/.exec(whole)?.[1]?.trim() ?? whole;
+  // Any other example is code, written for programmers.
+  if (!/^\{\s*["}]/.test(text)) return;
+  const at = reading.positionOf(mark.node, tag.offset);
+  try {
+    const value: unknown = JSON.parse(text);
+    if (isJsonObject(value)) tool.examples.push({ value, at });
+  } catch (error) {
+    reading.error(
+      at,
+      `This @example is not valid JSON: ${(error as Error).message}`,
+      "Write the arguments as one JSON object, and nothing after it.",
+    );
+  }
+}

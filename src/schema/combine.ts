@@ -1,0 +1,82 @@
+import type { Json, JsonObject } from "../model/json.js";
+import type { Dialect } from "./dialect.js";
+
+/** Puts words in front of a schema's own description. */
+export function describe(
+  schema: JsonObject,
+  dialect: Dialect,
+  ...texts: (string | undefined)[]
+): JsonObject {
+  if (!texts.some(Boolean)) return schema;
+  const description = [
+    ...new Set([texts[0], schema.description, ...texts.slice(1)]),
+  ]
+    .filter(Boolean)
+    .join("\n");
+  return { ...takingSiblings(schema, dialect), description };
+}
+
+export function takingSiblings(
+  schema: JsonObject,
+  dialect: Dialect,
+): JsonObject {
+  return schema.$ref && dialect.lacks.includes("$ref siblings")
+    ? { anyOf: [schema] }
+    : schema;
+}
+
+const isBare = (schema: JsonObject): boolean =>
+  Object.keys(schema).length === 1;
+
+/** The shortest schema that takes what any of these does. */
+export function anyOf(schemas: JsonObject[], dialect: Dialect): JsonObject {
+  const members = schemas.flatMap((schema): JsonObject[] =>
+    schema.anyOf && isBare(schema) ? (schema.anyOf as JsonObject[]) : [schema],
+  );
+  if (
+    members.every((schema) => schema.type && isBare(schema)) &&
+    !members.some(({ type }) => type === "object" || type === "array")
+  ) {
+    const types = [...new Set(members.flatMap(({ type }) => type!))];
+    return { type: types.length === 1 ? types[0]! : types };
+  }
+  const others = members.filter(({ type }) => type !== "null");
+  return others.length === 1 && members.length === 2
+    ? nullable(others[0]!, dialect)
+    : { anyOf: members };
+}
+
+export function nullable(schema: JsonObject, dialect: Dialect): JsonObject {
+  const { type, const: only, description, ...keywords } = schema;
+  const literals = (only === undefined ? schema.enum : [only]) as
+    Json[] | undefined;
+  const words: JsonObject = description ? { description } : {};
+  const isSimple =
+    type &&
+    type !== "object" &&
+    !(literals && dialect.lacks.includes("null in enum"));
+  if (isSimple)
+    return {
+      type: [type, "null"].flat(),
+      ...keywords,
+      ...(literals && { enum: [...literals, null] }),
+      ...words,
+    };
+  const { description: _, ...bare } = schema;
+  return {
+    anyOf: [
+      ...(bare.anyOf && isBare(bare) ? (bare.anyOf as Json[]) : [bare]),
+      { type: "null" },
+    ],
+    ...words,
+  };
+}
+
+export function closedObject(properties: JsonObject): JsonObject {
+  return {
+    type: "object",
+    properties,
+    required: Object.keys(properties),
+    additionalProperties: false,
+  };
+}

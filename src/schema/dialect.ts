@@ -1,0 +1,45 @@
+import type { Bound, ConstraintName } from "../model/constraints.js";
+
+/** The part of JSON Schema that one provider takes. */
+export interface Dialect {
+  /** Objects list every key they take, so maps and mixed tuples need other forms. */
+  closed: boolean;
+  /** No property may be optional. */
+  requiresAll: boolean;
+  /** Other keys are renamed. */
+  keys?: RegExp;
+  /** A constraint that is not kept moves into the description. */
+  keeps(name: ConstraintName, bound: Bound): boolean;
+  /** Other keywords that a provider may lack. */
+  lacks: readonly Feature[];
+  recursion: "anywhere" | "through optional properties" | "nowhere";
+  /** Arrays need `items` even beside `prefixItems`. */
+  needsItems?: true;
+}
+
+export type Feature =
+  | "const"
+  | "default"
+  | "propertyNames"
+  | "boolean enum"
+  | "null in enum"
+  | "$ref siblings";
+
+/** JSON Schema 2020-12. */
+export const NATURAL: Dialect = {
+  closed: false,
+  requiresAll: false,
+  keeps: () => true,
+  lacks: [],
+  recursion: "anywhere",
+};
+
+/** The formats that OpenAI and Anthropic both enforce in strict mode. */
+export const STRICT_FORMATS =
+  "date-time time date duration email hostname ipv4 ipv6 uuid".split(" ");
+
+/** Free of lookaround, named groups, back references and Unicode classes. */
+export function isPlainPattern(pattern: Bound): boolean {
+  const tokens = String(pattern).match(/\\u\{|\\.|\(\?./g) ?? [];
+  return !tokens.some((token) => /^\\[1-9kpP]|^\\u\{|^\(\?[^:]/.test(token));
+}
