@@ -5,15 +5,7 @@ import {
   type Adapter,
   type Method,
   type ObjectSchema,
-  type Reader,
 } from "../runtime/adapter.js";
-import {
-  fragmentReader,
-  grow,
-  sentId,
-  type ChatCall,
-  type WireCall,
-} from "../runtime/chat-deltas.js";
 import {
   bindConversation,
   type At,
@@ -29,8 +21,8 @@ import {
 import type { Outcome, RunOptions } from "../runtime/loop.js";
 import { defined, toolList, type Selection } from "../runtime/selection.js";
 import type { Toolset, ToolTable } from "../runtime/table.js";
-import type { Stops, TurnBuilder } from "../runtime/turn-builder.js";
 import type { Accumulator, Turn } from "../runtime/turn.js";
+import { called, reader, type Message } from "./openai-reader.js";
 
 export interface CatalogTool {
   type: "function";
@@ -90,16 +82,6 @@ export interface Api<T extends Toolset> extends Common<
   ) => Promise<Outcome<T, OrUntyped<Item<At<RequestFor<Client>, "messages">>>>>;
 }
 
-interface Message {
-  role?: string;
-  /** Some servers send parts, with the reasoning among them. */
-  content?: string | { type: string; text?: string }[] | null;
-  refusal?: string | null;
-  audio?: unknown;
-  tool_calls?: WireCall[] | null;
-  tool_call_id?: string;
-}
-
 interface Request {
   messages?: Message[];
   tools?: { function?: { name: string } }[];
@@ -107,33 +89,6 @@ interface Request {
   parallel_tool_calls?: boolean;
   stream_options?: object | null;
 }
-
-interface Reply {
-  choices?: {
-    index?: number;
-    finish_reason?: string | null;
-    message?: Message;
-    delta?: Message;
-  }[];
-  error?: { message?: string };
-  usage?: {
-    prompt_tokens?: number;
-    completion_tokens?: number;
-    total_tokens?: number;
-    prompt_tokens_details?: {
-      cached_tokens?: number;
-      cache_write_tokens?: number;
-    };
-  };
-}
-
-const STOPS: Stops = {
-  tool_calls: "tool_calls",
-  stop: "tool_calls",
-  length: "truncated",
-  model_length: "truncated",
-  content_filter: "refused",
-};
 
 export function bind<T extends Toolset>(
   table: ToolTable,
@@ -203,110 +158,4 @@ function relax(choice: Request["tool_choice"]) {
     ...choice,
     allowed_tools: { ...choice.allowed_tools, mode: "auto" },
   };
-}
-
-function called(wire: WireCall) {
-  const name = (wire.function ?? wire.custom)?.name ?? "";
-  return { name, arguments: wire.function?.arguments ?? wire.custom?.input };
-}
-
-function reader(turn: TurnBuilder): Reader<Message> {
-  const calls: ChatCall[] = [];
-  const readFragment = fragmentReader(turn, calls);
-  let message: Message & Record<string, unknown> = { content: null };
-
-  function say({ content, refusal }: Message) {
-    if (!Array.isArray(content)) turn.say(content);
-    else
-      for (const part of content) if (part.type === "text") turn.say(part.text);
-    turn.say(refusal);
-    if (refusal) turn.end("refused");
-  }
-
-  function readDelta(delta: Message & Record<string, unknown>) {
-    for (const key in delta) {
-      if (key === "tool_calls" || key === "role" || key === "index") continue;
-      const inParts =
-        key === "content" &&
-        (Array.isArray(delta.content) || Array.isArray(message.content));
-      if (inParts) message.content = parts(message.content);
-      grow(message, key, inParts ? parts(delta.content) : delta[key]);
-    }
-    if (delta.content || delta.refusal) say(delta);
-    if (delta.tool_calls)
-      for (const fragment of delta.tool_calls) readFragment(fragment);
-  }
-
-  function readWhole(whole: Message) {
-    message = { ...whole };
-    say(whole);
-    for (const wire of whole.tool_calls ?? []) {
-      const { name, arguments: args } = called(wire);
-      const draft = turn.open(sentId(wire), name, args);
-      turn.close(draft);
-      calls.push({ draft, wire });
-    }
-  }
-
-  function read({ choices, usage, error }: Reply) {
-    let choice = choices?.[0];
-    if (choice?.index) choice = choices?.find(({ index }) => !index);
-    if (choice?.delta) readDelta(choice.delta as typeof message);
-    else if (choice?.message) readWhole(choice.message);
-    if (error) turn.end("error", error.message);
-    if (choice?.finish_reason) {
-      turn.endWith(STOPS, choice.finish_reason);
-      turn.closeAll();
-    }
-    if (!usage) return;
-    const input = usage.prompt_tokens ?? 0;
-    // Some servers count reasoning in the total only.
-    const rest = (usage.total_tokens ?? 0) - input;
-    turn.usage = {
-      input,
-      output: Math.max(usage.completion_tokens ?? 0, rest),
-      cacheRead: usage.prompt_tokens_details?.cached_tokens ?? 0,
-      cacheWrite: usage.prompt_tokens_details?.cache_write_tokens ?? 0,
-    };
-  }
-
-  function toWire({ draft, wire }: ChatCall): WireCall {
-    if (wire.custom)
-      return {
-        ...wire,
-        id: draft.id,
-        custom: { name: draft.name, input: draft.text },
-      };
-    const {
-      id,
-      name,
-      input,
-      json = JSON.stringify(input),
-    } = turn.sendable(draft);
-    return {
-      ...wire,
-      id,
-      type: "function",
-      function: { ...wire.function, name, arguments: json },
-    };
-  }
-
-  function messages(): Message[] {
-    const sent: Message = { ...message, role: "assistant" };
-    if (calls.length > 0) return [{ ...sent, tool_calls: calls.map(toWire) }];
-    delete sent.tool_calls;
-    if (sent.refusal) sent.content ||= sent.refusal;
-    const { content, audio } = sent;
-    const said = typeof content === "string" ? content.trim() : content?.length;
-    return said || audio ? [sent] : [];
-  }
-
-  return { response: read, event: read, messages };
-}
-
-function parts(content: Message["content"]) {
-  if (!content) return [];
-  return typeof content === "string"
-    ? [{ type: "text", text: content }]
-    : content;
 }

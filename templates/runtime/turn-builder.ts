@@ -18,6 +18,8 @@ type Listener = ((event: ToolEvent<AnyTools>) => unknown) | undefined;
 /** A provider's stop reasons. Calls run only after those given `tool_calls`. */
 export type Stops = Readonly<Record<string, Stop>>;
 
+const BAD_ENDS: readonly Stop[] = ["truncated", "refused", "error"];
+
 /** A call while it arrives. */
 export interface Draft {
   id: string;
@@ -156,7 +158,7 @@ export class TurnBuilder {
 
   /** Nothing that comes later makes up for a bad end. */
   end(stop: Stop, reason = ""): void {
-    if (/truncated|refused|error/.test(this.ending ?? "")) return;
+    if (this.ending && BAD_ENDS.includes(this.ending)) return;
     this.ending = stop;
     this.reason = reason;
   }
@@ -173,6 +175,10 @@ export class TurnBuilder {
     const stop = this.ending ?? "truncated";
     if (this.calls.size === 0) return stop === "tool_calls" ? "end" : stop;
     return stop === "end" ? "truncated" : stop;
+  }
+
+  get isCut(): boolean {
+    return BAD_ENDS.includes(this.stop);
   }
 
   /** The call as it goes into the history, where a cut one cannot be run. */

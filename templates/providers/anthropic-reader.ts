@@ -1,0 +1,148 @@
+import type { Reader } from "../runtime/adapter.js";
+import type { CacheTtl } from "../runtime/selection.js";
+import { sendableArguments } from "../runtime/sendable.js";
+import type { Draft, Stops, TurnBuilder } from "../runtime/turn-builder.js";
+
+/** A content block, a delta of one, or a tool. */
+export interface Block {
+  type?: string;
+  id?: string;
+  name?: string;
+  input?: unknown;
+  toolset_name?: string | null;
+  tool_use_id?: string;
+  text?: string;
+  thinking?: string;
+  partial_json?: string;
+  citation?: unknown;
+  citations?: unknown;
+  content?: unknown;
+  defer_loading?: boolean;
+  cache_control?: { type: string; ttl?: CacheTtl } | null;
+}
+
+export interface Message {
+  role: string;
+  content: string | Block[];
+}
+
+interface Reply {
+  type?: string;
+  content?: Block[];
+  stop_reason?: string | null;
+  usage?: Record<string, number | null>;
+  message?: Reply;
+  index?: number;
+  content_block?: Block;
+  delta?: Block & Pick<Reply, "stop_reason">;
+  incomplete?: boolean;
+  error?: { message?: string };
+}
+
+const STOPS: Stops = {
+  tool_use: "tool_calls",
+  end_turn: "end",
+  stop_sequence: "end",
+  max_tokens: "truncated",
+  model_context_window_exceeded: "truncated",
+  server_timeout: "truncated",
+  refusal: "refused",
+  pause_turn: "paused",
+  compaction: "paused",
+};
+
+/** A member of a built-in toolset is not the catalog's tool of that name. */
+export function nameOf({ name = "", toolset_name }: Block): string {
+  return toolset_name ? `${toolset_name}/${name}` : name;
+}
+
+interface Slot {
+  block: Block;
+  call: Draft | undefined;
+  /** The streamed input of a tool that the server runs. */
+  json: string;
+}
+
+export function reader(turn: TurnBuilder): Reader<Message> {
+  const slots = new Map<number | undefined, Slot>();
+  const counts: Record<string, number> = {};
+
+  function start(index: number | undefined, sent: Block) {
+    const block = { ...sent };
+    if (Array.isArray(block.citations)) block.citations = [...block.citations];
+    if (block.type === "text") turn.say(block.text);
+    const isCall = block.type === "tool_use";
+    const call = isCall
+      ? turn.open(block.id, nameOf(block), block.input)
+      : undefined;
+    turn.discard(slots.get(index)?.call);
+    slots.set(index, { block, call, json: "" });
+    return call;
+  }
+
+  function extend(slot: Slot, delta: Block) {
+    const { block, call } = slot;
+    if (delta.type === "input_json_delta") {
+      if (call) turn.append(call, delta.partial_json);
+      else slot.json += delta.partial_json ?? "";
+    } else if (delta.type === "text_delta") {
+      block.text = (block.text ?? "") + delta.text;
+      turn.say(delta.text);
+    } else if (delta.type === "thinking_delta") {
+      block.thinking = (block.thinking ?? "") + delta.thinking;
+    } else if (delta.type === "citations_delta") {
+      ((block.citations ??= []) as unknown[]).push(delta.citation);
+    } else if (/^(signature|compaction)_delta$/.test(delta.type ?? "")) {
+      Object.assign(block, delta, { type: block.type });
+    }
+  }
+
+  function read(reply: Reply): void {
+    const { type, index, delta, usage } = reply;
+    const slot = slots.get(index);
+    if (type === "content_block_delta")
+      return slot && delta && extend(slot, delta);
+    if (reply.message) return read(reply.message);
+    if (reply.content_block) start(index, reply.content_block);
+    if (type === "content_block_stop" && reply.incomplete) {
+      turn.discard(slot?.call);
+      slots.delete(index);
+    } else if (type === "content_block_stop") turn.close(slot?.call);
+    if (type === "error") turn.end("error", reply.error?.message);
+    reply.content?.forEach((block, at) => turn.close(start(at, block)));
+    turn.endWith(STOPS, (delta ?? reply).stop_reason);
+    if (!usage) return;
+    const count = (key: string) =>
+      (counts[key] = usage[key] ?? counts[key] ?? 0);
+    const cacheRead = count("cache_read_input_tokens");
+    const cacheWrite = count("cache_creation_input_tokens");
+    const input = count("input_tokens") + cacheRead + cacheWrite;
+    turn.usage = {
+      input,
+      output: count("output_tokens"),
+      cacheRead,
+      cacheWrite,
+    };
+  }
+
+  function messages(): Message[] {
+    const all = [...slots.values()];
+    const settled = new Set(all.map(({ block }) => block.tool_use_id));
+    const blocks = all.flatMap(({ block, call, json }): Block[] => {
+      if (call) {
+        const { id, name, input } = turn.sendable(call);
+        return [{ ...block, id, input, ...(!block.toolset_name && { name }) }];
+      }
+      if (block.type === "text" && !block.text?.trim()) return [];
+      // The server will never finish its own call in a cut turn.
+      if (turn.isCut && "input" in block && !settled.has(block.id)) return [];
+      return [
+        json ? { ...block, input: sendableArguments(json).input } : block,
+      ];
+    });
+    const content = turn.trim(blocks, ({ type }) => type?.endsWith("thinking"));
+    return content.length > 0 ? [{ role: "assistant", content }] : [];
+  }
+
+  return { response: read, event: read, messages };
+}
