@@ -63,7 +63,12 @@ function groupAsWritten(
     if (declared[0]!.isTypeParameter())
       declared = membersOf(checker.getTypeAtLocation(site.node));
     const group = declared.flatMap((type) => {
-      if (present.has(type)) return [type];
+      // The checker drops `"auto"` beside a string, whose tags may refuse it.
+      if (
+        present.has(type) ||
+        present.has(checker.getBaseTypeOfLiteralType(type))
+      )
+        return [type];
       // Written with type parameters, so only its kind can be recognised.
       const instances = [...unclaimed].filter(
         (other) => originOf(other) === originOf(type),
