@@ -115,7 +115,7 @@ export function indexModule(extension: ImportExtension): Module {
     "export type ToolEvent = Event<Tools>;",
     "export type DispatchOptions = Options<Tools>;",
     "",
-    "const core: Core<Tools> = bindCore<Tools>(table);",
+    "const core: Core<Tools> = bindCore<Tools>(() => table);",
     "",
     exportsOf("core", "Core<Tools>", [
       "parseArguments",
@@ -124,7 +124,7 @@ export function indexModule(extension: ImportExtension): Module {
     ]),
     "",
     "/** Each tool's arguments, as a Standard Schema and a Standard JSON Schema. */",
-    "export const schemas: Schemas<Tools> = /* @__PURE__ */ bindSchemas<Tools>(\n  table,\n  inputSchemas,\n);",
+    "export const schemas: Schemas<Tools> = /* @__PURE__ */ bindSchemas<Tools>(\n  () => table,\n  inputSchemas,\n);",
   ];
   return { path: "index.ts", sections: [{ code: code.join("\n") }] };
 }

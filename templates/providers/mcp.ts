@@ -97,9 +97,9 @@ export function bind<T extends Toolset>(
     }
     // Clients refuse structured content that breaks the schema, as a cut would.
     const masks = table.get(name)?.masks ?? [];
-    const json = toJson(value, masks, MAX_STRUCTURED_LENGTH);
+    const json = toJson(value, masks, MAX_STRUCTURED_LENGTH) ?? null;
     const structured = wrapped.includes(name) ? { result: json } : json;
-    const written = JSON.stringify(structured ?? null);
+    const written = JSON.stringify(structured);
     if (written.startsWith("{") && written.length <= MAX_STRUCTURED_LENGTH) {
       return { content, structuredContent: JSON.parse(written) };
     }

@@ -32,19 +32,26 @@ export interface Core<T extends Toolset> {
   ) => Promise<ToolResult<T>[]>;
 }
 
-export function bindCore<T extends Toolset>(table: ToolTable): Core<T> {
+/**
+ * The table is read on use: a tool's file that imports `content` from the index
+ * loads the index before the table exists.
+ */
+export function bindCore<T extends Toolset>(
+  getTable: () => ToolTable,
+): Core<T> {
   const core: Core<AnyTools> = {
     parseArguments(
       name: string,
       raw: unknown,
       limits?: ArgumentLimits,
     ): Parsed<unknown> {
+      const table = getTable();
       const entry = table.get(name) ?? table.get(toolName(String(name)));
       if (entry) return parse(entry, raw, limits);
       return { ok: false, error: unknownTool(table, String(name)) };
     },
-    dispatch: (call, options) => dispatch(table, call, options),
-    dispatchAll: (calls, options) => dispatchAll(table, calls, options),
+    dispatch: (call, options) => dispatch(getTable(), call, options),
+    dispatchAll: (calls, options) => dispatchAll(getTable(), calls, options),
   };
   return core as unknown as Core<T>;
 }

@@ -29,25 +29,27 @@ export class Masking {
 
   /** The masks of an object, given those of the place where it stands. */
   of(value: object, ofPlace: Mask[]): Mask[] {
-    const known = this.known.get(value);
-    return known ? [...new Set([...ofPlace, ...known])] : ofPlace;
+    const known = this.known.get(value) ?? [];
+    const more = known.filter((mask) => !ofPlace.includes(mask));
+    return more.length > 0 ? [...ofPlace, ...more] : ofPlace;
   }
 
   below(masks: Mask[], key: unknown): Mask[] {
     if (masks.length === 0) return masks;
-    const found = new Set<Mask>();
+    const found: Mask[] = [];
     for (const { keys, each } of masks) {
       const index = keys?.find(([name]) => name === key)?.[1] ?? each;
       const next = this.masks[index ?? -1];
-      if (next) found.add(next);
+      if (next && !found.includes(next)) found.push(next);
     }
-    return [...found];
+    return found;
   }
 }
 
 /** Leaves getters alone: they may throw, or make new objects without end. */
 function storedEntries(value: object): Iterable<[unknown, unknown]> {
   if (value instanceof Map || value instanceof Set) return value.entries();
+  if (Array.isArray(value)) return Object.entries(value);
   return Object.keys(value).map((key) => [
     key,
     Object.getOwnPropertyDescriptor(value, key)?.value,

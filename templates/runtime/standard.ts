@@ -33,12 +33,14 @@ export type Schemas<T extends Toolset> = {
 };
 
 export function bindSchemas<T extends Toolset>(
-  table: ToolTable,
+  getTable: () => ToolTable,
   inputSchemas: readonly (readonly [name: string, schema: object])[],
 ): Schemas<T> {
   const schemas = inputSchemas.map(([name, schema]) => [
     name,
-    toolSchema(schema, (value) => parse(table.get(name) as ToolEntry, value)),
+    toolSchema(schema, (value) =>
+      parse(getTable().get(name) as ToolEntry, value),
+    ),
   ]);
   return Object.fromEntries(schemas) as Schemas<T>;
 }

@@ -20,7 +20,7 @@ const table = new Map(
     slow_read: entry({ timeout: 50, readonly: true }),
   }),
 );
-const { dispatch, dispatchAll, parseArguments } = bindCore(table);
+const { dispatch, dispatchAll, parseArguments } = bindCore(() => table);
 
 const call = (name, n = 0) => ({ id: `${n}`, name, arguments: { n } });
 const send = (name, act, options?) =>
