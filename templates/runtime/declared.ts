@@ -10,7 +10,9 @@ type PlainScalar<T> = T extends string
     : string
   : T extends number
     ? `${T}` extends `${infer Value extends number}`
-      ? Value
+      ? IsLiteral<T> extends true
+        ? Value
+        : number
       : number
     : T extends bigint
       ? bigint
