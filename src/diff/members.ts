@@ -37,6 +37,7 @@ export class Members {
         familyOf(type),
         this.#tagKey(type),
         signatureOf(type),
+        this.#likenessOf(type),
       ]) {
         if (!this.#byFamily.has(key)) this.#byFamily.set(key, []);
         this.#byFamily.get(key)!.push(type);
@@ -66,7 +67,12 @@ export class Members {
   }
 
   /** The types here that might stand for `type`, the likeliest first. Indexed, since unions can be huge. */
-  *candidates(type: Shape): Generator<Shape> {
+  *candidates(type: Shape, index: number): Generator<Shape> {
+    // Members may overlap, and an unchanged one should meet itself.
+    const inPlace = this.types[index];
+    if (inPlace && this.#likenessOf(inPlace) === this.#likenessOf(type))
+      yield inPlace;
+    yield* this.#family(this.#likenessOf(type));
     if (this.tagOf(type) === undefined) {
       yield* this.#family(signatureOf(type));
       yield* this.#family(familyOf(type));
@@ -113,6 +119,12 @@ export class Members {
     return tag ? tagOf(tag) : undefined;
   }
 
+  #likenessOf(type: Shape): string {
+    const names =
+      type.kind === "object" ? type.properties.map(({ name }) => name) : [];
+    return `${this.#tagKey(type)} ${signatureOf(type)} ${names.join()}`;
+  }
+
   #tagKey(type: Shape): string {
     return `${familyOf(type)}=${JSON.stringify(this.tagOf(type)) ?? ""}`;
   }
@@ -128,7 +140,7 @@ export function familyOf({ kind }: Shape): Family {
   return (kind === "builtin" ? "string" : kind) as Family;
 }
 
-/** Equal for types that look alike at their top level. */
+/** Equal for types of one family with the same constraints and required keys. */
 function signatureOf(type: Shape): string {
   const names =
     type.kind === "object"

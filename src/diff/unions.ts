@@ -22,8 +22,8 @@ export function compareUnions(
     before: side === "arguments" ? own : other,
     after: side === "arguments" ? other : own,
   });
-  const safePair = (own: Shape): Pair | undefined => {
-    for (const other of offered.candidates(own)) {
+  const safePair = (own: Shape, index: number): Pair | undefined => {
+    for (const other of offered.candidates(own, index)) {
       const pair = pairOf(own, other);
       if (isSafe(pair.before, pair.after)) return pair;
     }
@@ -32,9 +32,11 @@ export function compareUnions(
 
   const pairs: Pair[] = [];
   const unmet = literalsBeyond(needy, offered);
-  for (const type of offered.isAny ? [] : needy.types) {
-    const whole = safePair(type);
-    const parts = whole ? [whole] : offered.split(type)?.map(safePair);
+  for (const [index, type] of offered.isAny ? [] : needy.types.entries()) {
+    const whole = safePair(type, index);
+    const parts = whole
+      ? [whole]
+      : offered.split(type)?.map((part) => safePair(part, index));
     if (parts?.every((part) => part !== undefined)) pairs.push(...parts);
     else if (!offered.hasEach(type)) {
       const other = offered.counterpart(type);

@@ -21,7 +21,7 @@ const HOLDS: Record<ConstraintName, Holds> = {
   maxLength: checks.hasAtMost,
   pattern: (value: string, bound: string) => new RegExp(bound, "u").test(value),
   format: (value: string, bound: string) =>
-    checks[FORMATS.get(bound) as "isUri"](value),
+    Reflect.get(checks, FORMATS.get(bound)!)(value),
   minItems: (value: Json[], bound: number) => value.length >= bound,
   maxItems: (value: Json[], bound: number) => value.length <= bound,
   uniqueItems: (value: Json[]) =>

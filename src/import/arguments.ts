@@ -30,7 +30,7 @@ export function asArguments(
     );
     return NO_ARGUMENTS;
   }
-  const description = joinText(shape!.description, resolve(shape!).description);
+  const description = resolve(shape!).description;
   if (objects.length === 1)
     return description === first.description
       ? first

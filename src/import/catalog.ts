@@ -13,11 +13,14 @@ import { asArguments, NO_ARGUMENTS } from "./arguments.js";
 import { findDefinitions, INPUT_FIELDS, type Definition } from "./envelopes.js";
 import { Findings, quote } from "./findings.js";
 import { JsonNode } from "./node.js";
+import type { OtherKeys } from "./reading.js";
 import { SchemaReader } from "./schema-reader.js";
 
 export interface ImportedTool extends ToolSpec {
   /** Whether the catalog asked its provider to enforce the schema. */
   strict: boolean;
+  /** Of its arguments. */
+  otherKeys: OtherKeys;
 }
 
 export interface ImportedCatalog {
@@ -106,7 +109,8 @@ function readTool(
     "responseJsonSchema",
     "response",
   );
-  const args = readArguments(input && unwrap(input, name), findings, closed);
+  const otherKeys: OtherKeys = { areClosedByDefault: closed };
+  const args = readArguments(input && unwrap(input, name), findings, otherKeys);
   const tool: ImportedTool = {
     name,
     source: findings.positionOf(node),
@@ -131,6 +135,7 @@ function readTool(
       findings,
     ),
     strict: take("boolean", "strict")?.value === true,
+    otherKeys,
   };
   for (const flag of TOOL_FLAGS)
     if (take("boolean", flag, FLAG_FIELDS[flag])?.value) tool[flag] = true;
@@ -141,11 +146,14 @@ function readTool(
     );
     delete tool.destructive;
   }
+  // No tag says "harmless", and MCP takes silence to mean destructive.
+  const hint = node.get("annotations")?.get(FLAG_FIELDS.destructive);
+  if (hint?.value === false && !tool.readonly) unread.add(hint);
   for (const field of unread)
     if (field !== input)
       findings.warn(
         field,
-        `${quote(field.key)} has no counterpart in a tool's tags, so it is left out.`,
+        `${quote(field.key)}${field === hint ? ": false" : ""} has no counterpart in a tool's tags, so it is left out.`,
       );
   return tool;
 }
@@ -160,7 +168,7 @@ function unwrap(field: JsonNode, title: string): JsonNode {
 function readArguments(
   node: JsonNode | undefined,
   findings: Findings,
-  closed: boolean,
+  otherKeys: OtherKeys,
 ): ObjectShape {
   if (!node) return NO_ARGUMENTS;
   if (!isJsonObject(node.value) && node.value !== true) {
@@ -172,7 +180,7 @@ function readArguments(
     return NO_ARGUMENTS;
   }
   const args = asArguments(
-    new SchemaReader(node, findings, closed).read(),
+    new SchemaReader(node, findings, otherKeys).read(),
     node,
     findings,
   );
@@ -193,7 +201,9 @@ function readResult(
   findings: Findings,
   closed: boolean,
 ): Shape | undefined {
-  const shape = new SchemaReader(node, findings, closed).read();
+  const shape = new SchemaReader(node, findings, {
+    areClosedByDefault: closed,
+  }).read();
   if (!shape)
     findings.warn(node, "No value fits this schema, so it is left out.");
   return shape;

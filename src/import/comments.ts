@@ -1,5 +1,7 @@
 import { listConstraints, type Constraints } from "../model/constraints.js";
 import type { Json } from "../model/json.js";
+import type { Shape } from "../model/shape.js";
+import { joinText } from "./reading.js";
 
 const LINE_BREAK = /\r\n|[\r\n\u2028\u2029]/;
 
@@ -16,6 +18,26 @@ export function docComment(
   // On one line, a leading star would be taken for the comment's margin.
   if (lines.length === 1 && !first.startsWith("*")) return `/** ${first} */\n`;
   return `/**\n${lines.map((line) => ` * ${line}`.trimEnd()).join("\n")}\n */\n`;
+}
+
+/** The comment for shapes that are declared together, after a property's own words. */
+export function commentOn(
+  shapes: Shape[],
+  description?: string,
+  tags: string[] = [],
+): string {
+  const words = shapes.flatMap((shape) => [
+    shape.description,
+    ...(shape.kind === "enum" ? shape.members : []).map(
+      (member) =>
+        member.description &&
+        `- ${JSON.stringify(member.value)}: ${member.description}`,
+    ),
+  ]);
+  return docComment(joinText(description, ...words), [
+    ...shapes.flatMap(({ constraints }) => constraintTags(constraints)),
+    ...tags,
+  ]);
 }
 
 function proseLines(text: string): string[] {
@@ -44,7 +66,7 @@ export function jsonTag(name: string, value: Json): string {
   return `@${name} ${text}`;
 }
 
-export function constraintTags(constraints: Constraints | undefined): string[] {
+function constraintTags(constraints: Constraints | undefined): string[] {
   return listConstraints(constraints).map(([name, bound]) => {
     if (bound === true) return `@${name}`;
     return `@${name} ${name === "pattern" ? patternText(String(bound)) : bound}`;

@@ -2,28 +2,17 @@ import { compile, type JSONSchema } from "json-schema-to-typescript";
 import { pascalCase, UniqueNames } from "../model/names.js";
 import {
   childrenOf,
-  reachable,
   type ObjectShape,
   type RecordShape,
   type Shape,
   type TupleShape,
 } from "../model/shape.js";
-import { constraintTags, docComment, jsonTag } from "./comments.js";
-import { joinText } from "./reading.js";
+import { commentOn, jsonTag } from "./comments.js";
 import { Structures } from "./structure.js";
-import { tagOf } from "./unions.js";
+import { GLOBAL_TYPES, repeatedIn, typeName, variantOf } from "./type-names.js";
 
 /** Objects nested deeper than this get a name, to keep the file readable. */
 const MAX_INLINE_DEPTH = 3;
-const MAX_REPEATED_LITERALS = 5;
-const MAX_NAME_LENGTH = 60;
-
-/** Globals that a function's author, or Toolwright, would expect to mean what they always do. */
-const GLOBAL_TYPES =
-  `AbortSignal Array BigInt Blob Boolean Date Error File Function JSON Map Number Object Omit
-  Partial Pick Promise Readonly Record Request Required Response Set String Symbol Uint8Array URL`.split(
-    /\s+/,
-  );
 
 /** Where a shape is used. */
 interface Site {
@@ -139,8 +128,7 @@ export class Declarations {
 
   /** A type as text, for the few forms that the library cannot write. */
   #textOf(shape: Shape, hint: string): string {
-    if (shape.kind === "ref" && !shape.description)
-      return this.#nameOf(shape.target, shape.name);
+    if (shape.kind === "ref") return this.#nameOf(shape.target, shape.name);
     const isPlain =
       /^(string|number|boolean|null|any)$/.test(shape.kind) &&
       !shape.name &&
@@ -170,7 +158,9 @@ export class Declarations {
           anyOf: shape.members.map((member) =>
             this.#use(member, {
               ...site,
-              hint: site.hint + variantOf(member, site),
+              hint:
+                site.hint +
+                (site.covered.includes(member) ? "" : variantOf(member)),
             }),
           ),
         };
@@ -200,11 +190,7 @@ export class Declarations {
     };
   }
 
-  #record(
-    { keys, values }: Pick<RecordShape, "keys" | "values">,
-    hint: string,
-    site: Site,
-  ): JSONSchema {
+  #record({ keys, values }: RecordShape, hint: string, site: Site): JSONSchema {
     const key = this.#textOf(keys, `${hint}Key`);
     // `Record` cannot refer to itself, so it serves only where the values are plain.
     if (childrenOf(values).length === 0 && values.kind !== "enum")
@@ -220,6 +206,9 @@ export class Declarations {
     { properties, rest }: ObjectShape,
     { hint, depth }: Site,
   ): JSONSchema {
+    // `{}` would take any value but null.
+    if (properties.length === 0 && !rest)
+      return { tsType: "Record<string, never>" };
     const entries = properties.map(
       ({ name, shape, description, default: fallback }) => {
         const covered = this.#hasOwnName(shape, depth + 1)
@@ -257,65 +246,8 @@ export class Declarations {
     return {
       allOf: [
         object,
-        this.#record({ keys: { kind: "string" }, values: rest }, hint, site),
+        { type: "object", additionalProperties: this.#use(rest, site) },
       ],
     };
   }
-}
-
-function commentOn(
-  shapes: Shape[],
-  description?: string,
-  tags: string[] = [],
-): string {
-  const words = shapes.flatMap((shape) => [
-    shape.description,
-    ...(shape.kind === "enum" ? shape.members : []).map(
-      (member) =>
-        member.description &&
-        `- ${JSON.stringify(member.value)}: ${member.description}`,
-    ),
-  ]);
-  return docComment(joinText(description, ...words), [
-    ...shapes.flatMap(({ constraints }) => constraintTags(constraints)),
-    ...tags,
-  ]);
-}
-
-/** Tells a union's members apart in their names. */
-function variantOf(member: Shape, { covered }: Site): string {
-  if (covered.includes(member)) return "";
-  const tag =
-    member.kind === "object"
-      ? member.properties.map(tagOf).find((value) => typeof value === "string")
-      : undefined;
-  return pascalCase(tag ?? member.kind);
-}
-
-/** Types that would be written out more than once. Naming them keeps the file as small as the catalog. */
-function repeatedIn(root: Shape): Set<Shape> {
-  const [seen, repeated] = [new Set([root]), new Set<Shape>()];
-  for (const parent of reachable(root))
-    for (const child of childrenOf(parent)) {
-      if (seen.has(child) && isLong(child)) repeated.add(child);
-      seen.add(child);
-    }
-  return repeated;
-}
-
-function isLong(shape: Shape): boolean {
-  if (shape.kind === "enum")
-    return shape.members.length > MAX_REPEATED_LITERALS;
-  return childrenOf(shape).some(
-    (part) =>
-      shape.kind === "object" ||
-      part.kind === "enum" ||
-      childrenOf(part).length > 0,
-  );
-}
-
-function typeName(wanted: string): string {
-  return pascalCase(wanted)
-    .slice(0, MAX_NAME_LENGTH)
-    .replace(/^(?![A-Z])/, "Type");
 }

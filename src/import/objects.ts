@@ -58,12 +58,10 @@ export function readObject(reading: Reading): Shape | undefined {
       );
   }
   if (!keys || keys.kind === "enum") return { kind: "object", properties };
-  return withOtherKeys(
-    properties,
-    keys,
-    declared.size > 0 || reading.closed,
-    reading,
-  );
+  const isClosed = reading.otherKeys.areClosedByDefault
+    ? fieldsOf(reading, "properties").length > 0
+    : declared.size > 0;
+  return withOtherKeys(properties, keys, isClosed, reading);
 }
 
 /** Each required name, with the place that requires it. */
@@ -123,7 +121,11 @@ function withOtherKeys(
       : ANY;
   const matched = patterns.flatMap((node) => reading.shapeOf([node]) ?? []);
   const values = unionOf(unmatched ? [...matched, unmatched] : matched);
-  if (!values) return { kind: "object", properties };
+  if (!values) {
+    if (!reading.otherKeys.areClosedByDefault)
+      reading.otherKeys[rules.length ? "refused" : "unsaid"] = true;
+    return { kind: "object", properties };
+  }
 
   const isRecord = properties.length === 0;
   const pattern =

@@ -2,13 +2,22 @@ import type { Property, Shape } from "../model/shape.js";
 import type { Findings } from "./findings.js";
 import type { JsonNode } from "./node.js";
 
+/** What a tool's objects say of keys that they do not list. The model cannot tell the two kinds apart. */
+export interface OtherKeys {
+  /** Silence means "none", even beside empty `properties`, as in `catalog.json`. */
+  readonly areClosedByDefault: boolean;
+  /** Some object refuses them in so many words. */
+  refused?: true;
+  /** Some object is silent, and is read as refusing them. */
+  unsaid?: true;
+}
+
 /** What the readers of objects, lists and scalars get while one shape is built. */
 export interface Reading {
   /** The schemas whose own keywords must all hold. */
   nodes: JsonNode[];
   findings: Findings;
-  /** An object with no properties takes none, as in `catalog.json`. */
-  closed: boolean;
+  otherKeys: OtherKeys;
   /** In a branch of a choice, a contradiction only rules that branch out. */
   inBranch: boolean;
   /** The values that fit all of `nodes`; undefined if there are none. */

@@ -1,11 +1,18 @@
 import { DiagnosticError } from "../model/diagnostic.js";
-import type { Property, RefShape, Shape } from "../model/shape.js";
+import { Interner } from "../model/intern.js";
+import { UniqueNames } from "../model/names.js";
+import {
+  resolve,
+  type Property,
+  type RefShape,
+  type Shape,
+} from "../model/shape.js";
 import { admits } from "./admits.js";
 import { quote, type Findings } from "./findings.js";
 import type { JsonNode } from "./node.js";
-import { joinText, type Reading } from "./reading.js";
+import { joinText, type OtherKeys, type Reading } from "./reading.js";
 import { joinTerms, keyOf, Terms, type Term } from "./terms.js";
-import { mayOverlap, unionOf } from "./unions.js";
+import { exclusive, mayOverlap, unionOf } from "./unions.js";
 import { readValues } from "./values.js";
 import { wordsOf } from "./words.js";
 
@@ -27,19 +34,22 @@ interface Entry {
 export class SchemaReader {
   readonly #root: JsonNode;
   readonly #findings: Findings;
-  readonly #closed: boolean;
+  readonly #otherKeys: OtherKeys;
   readonly #terms: Terms;
   readonly #entries = new Map<string, Entry>();
-  readonly #refNames = new Map<string, number>();
+  readonly #refNames = new UniqueNames();
   /** Work that needs recursive shapes to be whole. */
   readonly #later: (() => void)[] = [];
+  readonly #interner = new Interner();
+  /** Sentences for the description of the shape being built. */
+  #notes: string[] = [];
   #level = 0;
   #depth = 0;
 
-  constructor(root: JsonNode, findings: Findings, closed: boolean) {
+  constructor(root: JsonNode, findings: Findings, otherKeys: OtherKeys) {
     this.#root = root;
     this.#findings = findings;
-    this.#closed = closed;
+    this.#otherKeys = otherKeys;
     this.#terms = new Terms(root, findings);
   }
 
@@ -47,7 +57,12 @@ export class SchemaReader {
   read(): Shape | undefined {
     const shape = this.#shapeOf([this.#root]);
     for (const finish of this.#later) finish();
-    return shape;
+    if (!shape || this.#notes.length === 0) return shape;
+    const whole = resolve(shape);
+    return {
+      ...whole,
+      description: joinText(...this.#notes, whole.description),
+    };
   }
 
   #shapeOf(
@@ -63,10 +78,11 @@ export class SchemaReader {
     );
     if (!shape || !words) return shape;
     const description = joinText(words, shape.description);
-    if (shape.kind !== "ref") return { ...shape, name: undefined, description };
-    const use = { ...shape, description };
-    this.#later.unshift(() => (use.target = shape.target));
-    return use;
+    if (shape.kind !== "ref")
+      return this.#interner.intern({ ...shape, name: undefined, description });
+    // All uses of a recursive type are one shape, so the words go to whatever holds this one.
+    this.#notes.push(words);
+    return shape;
   }
 
   #propertyOf(name: string, nodes: JsonNode[]): Property | undefined {
@@ -79,14 +95,17 @@ export class SchemaReader {
       description: this.#wordsAt(nodes, terms),
     };
     const fallback = this.#first(nodes, "default");
-    if (fallback) this.#later.push(() => this.#setDefault(property, fallback));
+    if (!fallback) return property;
+    property.default = fallback.value;
+    this.#later.push(() => this.#checkDefault(property, fallback));
     return property;
   }
 
-  #setDefault(property: Property, field: JsonNode): void {
+  #checkDefault(property: Property, field: JsonNode): void {
     const { value } = field;
-    if (admits(property.shape, value)) property.default = value;
-    else if (value === null)
+    if (admits(property.shape, value)) return;
+    delete property.default;
+    if (value === null)
       this.#findings.warn(
         field,
         "The default is null, which the type does not allow, so it is left out.",
@@ -159,25 +178,23 @@ export class SchemaReader {
         wordsOf(definition, this.#findings),
         shape.description,
       );
-      shape = { ...shape, name: String(definition.key), description };
+      const name =
+        definition === this.#root ? undefined : String(definition.key);
+      shape = { ...shape, name, description };
     }
+    shape &&= this.#interner.intern(shape);
     if (shape && entry.ref) shape = Object.assign(entry.ref, { target: shape });
     return Object.assign(entry, { done: true, shape }).shape;
   }
 
+  /** After its definition, or else after the property or the tool that holds it. */
   #refName(terms: Term[], definition: JsonNode | undefined): string {
-    const place = terms[0]!.node.lineage.find(
-      (node) =>
-        node === this.#root ||
-        node.parent?.key === "properties" ||
-        node.parent?.key === "$defs",
-    );
-    const name = String(
-      definition?.key ?? place?.title ?? place?.key ?? "Node",
-    );
-    const count = (this.#refNames.get(name) ?? 0) + 1;
-    this.#refNames.set(name, count);
-    return count === 1 ? name : `${name}${count}`;
+    const place =
+      definition ??
+      terms[0]!.node.lineage.find(
+        ({ title, parent }) => title ?? parent?.key === "properties",
+      );
+    return this.#refNames.take(place?.title ?? String(place?.key));
   }
 
   #checkLimits(terms: Term[]): void {
@@ -194,7 +211,8 @@ export class SchemaReader {
   }
 
   #build(terms: Term[], inBranch: boolean): Shape | undefined {
-    const notes: string[] = [];
+    const outer = this.#notes;
+    const notes: string[] = (this.#notes = []);
     const describe: Reading["describe"] = (field, why, sentence) => {
       this.#findings.warn(
         field,
@@ -224,13 +242,15 @@ export class SchemaReader {
       : readValues({
           nodes: held.map(({ node }) => node),
           findings: this.#findings,
-          closed: this.#closed,
+          otherKeys: this.#otherKeys,
           inBranch,
           describe,
           shapeOf: (nodes) => this.#inside(() => this.#shapeOf(nodes)),
           propertyOf: (name, nodes) =>
             this.#inside(() => this.#propertyOf(name, nodes)),
         });
+    this.#notes = outer;
+    if (shape?.kind === "ref") outer.push(...notes);
     if (!shape || notes.length === 0 || shape.kind === "ref") return shape;
     return {
       ...shape,
@@ -271,34 +291,4 @@ export class SchemaReader {
     this.#level--;
     return result;
   }
-}
-
-/** Where each branch of a `oneOf` only requires one key, a branch refuses the others' keys. */
-function exclusive(
-  shape: Shape,
-  branch: JsonNode | undefined,
-  choice: JsonNode,
-): Shape {
-  const soleKey = (node: JsonNode): unknown => {
-    const names = node.get("required")?.items ?? [];
-    return names.length === 1 && node.fields.size === 1
-      ? names[0]!.value
-      : undefined;
-  };
-  if (
-    choice.key !== "oneOf" ||
-    shape.kind !== "object" ||
-    !branch ||
-    !soleKey(branch)
-  )
-    return shape;
-  const others = new Set(
-    choice.items.filter((item) => item !== branch).map(soleKey),
-  );
-  return {
-    ...shape,
-    properties: shape.properties.filter(
-      ({ name, optional }) => !optional || !others.has(name),
-    ),
-  };
 }

@@ -1,6 +1,7 @@
 import type { Diagnostic } from "../model/diagnostic.js";
 import { lowerFirstWord, pascalCase, UniqueNames } from "../model/names.js";
 import { TOOL_FLAGS, type ToolSpec } from "../model/tool.js";
+import type { ImportedTool } from "./catalog.js";
 import { docComment, jsonTag, textTag } from "./comments.js";
 import { Declarations } from "./declarations.js";
 import { joinText } from "./reading.js";
@@ -16,7 +17,7 @@ const RESERVED = new Set(
 
 /** The text of a TypeScript file, not yet formatted, with an annotated function for each tool. */
 export async function writeSource(
-  specs: readonly ToolSpec[],
+  specs: readonly ImportedTool[],
 ): Promise<{ text: string; diagnostics: Diagnostic[] }> {
   const { tools, diagnostics } = fitNames(specs);
   const declarations = new Declarations();
@@ -58,6 +59,15 @@ export async function writeSource(
       }\n`,
     );
   }
+  const silent = tools.find(({ otherKeys }) => otherKeys.unsaid);
+  if (silent)
+    diagnostics.push({
+      severity: "warning",
+      message:
+        'Objects that list properties and do not mention "additionalProperties" now refuse other keys.',
+      fix: "Where a function needs other keys, add `[key: string]: unknown` to the type.",
+      at: silent.source,
+    });
   return { text: parts.join("\n"), diagnostics };
 }
 

@@ -29,7 +29,7 @@ export class Structures {
       const children = new Set<unknown>(childrenOf(shape));
       const key =
         shape.kind === "ref"
-          ? JSON.stringify([family, shape.name, shape.description])
+          ? JSON.stringify([family, shape.name])
           : JSON.stringify(shape, (_, value) =>
               children.has(value) ? numberOf(value) : value,
             );

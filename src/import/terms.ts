@@ -44,8 +44,9 @@ export function joinTerms(...lists: (readonly Term[])[]): Term[] {
 
 /** Breaks the schemas under one root into terms. */
 export class Terms {
-  /** The definition that each list of terms amounts to, by `keyOf`. */
+  /** The definition, or the root, that each list of terms amounts to, by `keyOf`. */
   readonly definitions = new Map<string, JsonNode>();
+  readonly #root: JsonNode;
   readonly #references: References;
   readonly #findings: Findings;
   readonly #known = new Map<JsonNode, Term[]>();
@@ -53,6 +54,7 @@ export class Terms {
   readonly #null = this.#term(new JsonNode({ type: "null" }));
 
   constructor(root: JsonNode, findings: Findings) {
+    this.#root = root;
     this.#references = new References(root);
     this.#findings = findings;
   }
@@ -70,7 +72,8 @@ export class Terms {
     const terms = this.#expand(node);
     this.#known.set(node, terms);
     const key = keyOf(terms);
-    const isDefinition = HOLDS_DEFINITIONS.has(String(node.parent?.key));
+    const isDefinition =
+      node === this.#root || HOLDS_DEFINITIONS.has(String(node.parent?.key));
     if (isDefinition && key && !this.definitions.has(key))
       this.definitions.set(key, node);
     return terms;

@@ -7,6 +7,7 @@ import {
   type Shape,
 } from "../model/shape.js";
 import { admits } from "./admits.js";
+import type { JsonNode } from "./node.js";
 import { joinText } from "./reading.js";
 
 /** The simplest shape for a value of any of these; undefined if there are none. */
@@ -119,4 +120,34 @@ function objectsMayOverlap(objects: ObjectShape[]): boolean {
     objects.length > 1 &&
     (unmarked.length > 1 || objects.some(({ rest }) => rest))
   );
+}
+
+/** Where each branch of a `oneOf` only requires one key, a branch refuses the others' keys. */
+export function exclusive(
+  shape: Shape,
+  branch: JsonNode | undefined,
+  choice: JsonNode,
+): Shape {
+  const soleKey = (node: JsonNode): unknown => {
+    const names = node.get("required")?.items ?? [];
+    return names.length === 1 && node.fields.size === 1
+      ? names[0]!.value
+      : undefined;
+  };
+  if (
+    choice.key !== "oneOf" ||
+    shape.kind !== "object" ||
+    !branch ||
+    !soleKey(branch)
+  )
+    return shape;
+  const others = new Set(
+    choice.items.filter((item) => item !== branch).map(soleKey),
+  );
+  return {
+    ...shape,
+    properties: shape.properties.filter(
+      ({ name, optional }) => !optional || !others.has(name),
+    ),
+  };
 }

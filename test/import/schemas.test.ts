@@ -1,0 +1,380 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { admits } from "../../src/import/admits.js";
+import {
+  anySchema,
+  anyValue,
+  object,
+  read,
+  recursiveTool,
+  toolTaking,
+  validator,
+} from "./support.js";
+
+const string = { type: "string" };
+const number = { type: "number" };
+
+function expectValues(tool, takes, refuses) {
+  const { tools, messages } = read([tool]);
+  const fits = (v) => admits(tools[0].arguments, { v });
+  expect(takes.filter((v) => !fits(v))).toEqual([]);
+  expect(refuses.filter(fits)).toEqual([]);
+  return { messages, property: tools[0].arguments.properties[0] };
+}
+
+describe("a schema that a type can hold is read exactly, with no warning", () => {
+  test.each([
+    [
+      "Python's names",
+      {
+        type: "dict",
+        properties: {
+          a: { type: "float" },
+          b: { type: "tuple" },
+          c: { type: "any" },
+        },
+      },
+      [{ a: 1.5, b: [1], c: null }],
+      [{ a: "1" }, { b: 1 }],
+    ],
+    [
+      "Gemini's older form",
+      {
+        type: "ARRAY",
+        min_items: "1",
+        items: {
+          type: "INTEGER",
+          format: "enum",
+          enum: ["1", "2"],
+          nullable: true,
+        },
+        pattern: null,
+      },
+      [[1, null]],
+      [[], ["1"], [3]],
+    ],
+    [
+      "draft 4 bounds",
+      { type: "number", minimum: 0, exclusiveMinimum: true },
+      [0.1],
+      [0],
+    ],
+    [
+      "draft 3 required",
+      { properties: { a: { type: "string", required: true } } },
+      [{ a: "" }],
+      [{}],
+    ],
+    [
+      "a draft 7 tuple",
+      {
+        type: "array",
+        items: [string, number],
+        minItems: 2,
+        additionalItems: false,
+      },
+      [["a", 1]],
+      [["a"], ["a", 1, 1]],
+    ],
+    [
+      "a 2020-12 tuple",
+      { prefixItems: [string], items: number },
+      [[], ["a", 1, 2]],
+      [[1], ["a", "b"]],
+    ],
+    [
+      "a pydantic tuple",
+      {
+        type: "array",
+        prefixItems: [string, number],
+        minItems: 2,
+        maxItems: 2,
+      },
+      [["a", 1]],
+      [["a", 1, 1]],
+    ],
+    [
+      "boolean schemas",
+      object({ a: true, b: false }, ["a"]),
+      [{ a: [] }],
+      [{ a: 1, b: 1 }],
+    ],
+    ["zod's undefined", { anyOf: [{ not: {} }, string] }, ["a"], [1]],
+    [
+      "an object constant",
+      { const: { a: [1] } },
+      [{ a: [1] }],
+      [{ a: [2] }, {}],
+    ],
+    [
+      "allOf",
+      {
+        allOf: [
+          object({ a: { type: "number", minimum: 1 } }),
+          object({ a: { maximum: 2 }, b: string }),
+        ],
+      },
+      [{ a: 1, b: "" }],
+      [{ a: 3, b: "" }, { a: 1 }],
+    ],
+    [
+      "anyOf beside properties",
+      object({ a: string, b: string }, [], {
+        anyOf: [{ required: ["a"] }, { required: ["b"] }],
+      }),
+      [{ a: "" }, { a: "", b: "" }],
+      [{}],
+    ],
+    [
+      "oneOf beside properties",
+      object({ a: string, b: string }, [], {
+        oneOf: [{ required: ["a"] }, { required: ["b"] }],
+      }),
+      [{ a: "" }, { b: "" }],
+      [{}, { a: "", b: "" }],
+    ],
+    [
+      "keys by pattern",
+      {
+        type: "object",
+        patternProperties: { "^x": number },
+        additionalProperties: false,
+      },
+      [{ x1: 1 }],
+      [{ y: 1 }, { x: "" }],
+    ],
+    [
+      "keys from an enum",
+      {
+        type: "object",
+        propertyNames: { enum: ["a"] },
+        additionalProperties: number,
+      },
+      [{}, { a: 1 }],
+      [{ b: 1 }, { a: "" }],
+    ],
+    ["an object with no properties", { type: "object" }, [{ any: 1 }], [[]]],
+    [
+      "needless escapes",
+      { type: "string", pattern: "^[\\w-.]\\_\\-$" },
+      ["._-"],
+      ["._"],
+    ],
+    [
+      "a reference to the root",
+      { anyOf: [{ $ref: "#" }, string] },
+      [{ v: { v: "" } }],
+      [{ v: 1 }],
+    ],
+    [
+      "definitions pasted under a property",
+      {
+        ...object({ a: { $ref: "#/$defs/a~1b%20c" } }),
+        $defs: { "a/b c": string },
+      },
+      [{ a: "" }],
+      [{ a: 1 }],
+    ],
+    [
+      "an anchor",
+      {
+        ...object({ a: { $ref: "#n" } }),
+        definitions: { N: { $anchor: "n", ...number } },
+      },
+      [{ a: 1 }],
+      [{ a: "" }],
+    ],
+  ])("%s", (_, schema, takes, refuses) => {
+    expect(expectValues(toolTaking(schema), takes, refuses).messages).toEqual(
+      [],
+    );
+  });
+
+  test("subtypes that include the parent that offers them", () => {
+    const subtype = (kind, more) => ({
+      allOf: [
+        { $ref: "#/$defs/Pet" },
+        object({ kind: { const: kind }, ...more }),
+      ],
+    });
+    const $defs = {
+      Pet: object({ kind: string }, ["kind"], {
+        oneOf: [{ $ref: "#/$defs/Cat" }, { $ref: "#/$defs/Dog" }],
+      }),
+      Cat: subtype("cat", { lives: number }),
+      Dog: subtype("dog", {}),
+    };
+    const tool = toolTaking({ $ref: "#/$defs/Pet" }, { $defs });
+    expect(
+      expectValues(
+        tool,
+        [{ kind: "cat", lives: 9 }, { kind: "dog" }],
+        [{ kind: "cat" }, { kind: "cow" }],
+      ).messages,
+    ).toEqual([]);
+  });
+
+  test("random schemas agree with Ajv", () => {
+    let exact = 0;
+    fc.assert(
+      fc.property(
+        anySchema,
+        fc.array(anyValue, { minLength: 40, maxLength: 40 }),
+        (schema, values) => {
+          const tool = recursiveTool(schema);
+          const { tools, messages } = read([tool]);
+          if (messages.length) return;
+          exact++;
+          const isValid = validator(tool.inputSchema);
+          for (const v of values)
+            expect(admits(tools[0].arguments, { v }), JSON.stringify(v)).toBe(
+              isValid({ v }),
+            );
+        },
+      ),
+      { seed: 7, numRuns: Number(process.env.RUNS ?? 300) },
+    );
+    expect(exact).toBeGreaterThan(150);
+  });
+});
+
+describe("whatever a type cannot hold is named, and kept in the description", () => {
+  test.each([
+    [
+      { type: "string", not: { const: "a" } },
+      /cannot hold "not"/,
+      '{"not":{"const":"a"}}',
+    ],
+    [{ type: "string", format: "phone" }, /format "phone"/, "Format: phone."],
+    [
+      { type: "string", pattern: "(?P<a>.)" },
+      /not a valid pattern/,
+      "(?P<a>.)",
+    ],
+    [
+      { type: "string", maximum: 3 },
+      /"maximum" does not apply to string/,
+      '{"maximum":3}',
+    ],
+    [
+      { type: "number", minimum: 5, maximum: 1 },
+      /contradict each other/,
+      "minimum 5, maximum 1",
+    ],
+    [
+      { type: "integer", enum: ["a", "b"] },
+      /None of the listed values/,
+      '["a","b"]',
+    ],
+    [
+      { type: "boolean", default: "yes" },
+      /default does not fit/,
+      'Default: "yes".',
+    ],
+    [
+      { type: "object", minProperties: 1 },
+      /"minProperties"/,
+      '{"minProperties":1}',
+    ],
+  ])("%j", (schema, warning, words) => {
+    const { messages, property } = expectValues(toolTaking(schema), [], []);
+    expect(messages).toEqual([expect.stringMatching(warning)]);
+    expect(`${property.description} ${property.shape.description}`).toContain(
+      words,
+    );
+  });
+});
+
+test.each([
+  [{ $ref: "https://example.com/order.json" }, /never fetched/, [1, {}]],
+  [{ type: "decimal128" }, /not a JSON type/, [1]],
+  ["string", /not a schema/, [1]],
+  [{ type: "string", default: null }, /default is null/, [""]],
+  [{ type: "string", enum: ["a", 1] }, /\[1\] break/, ["a"]],
+  [{ type: ["string", "null"], enum: ["a"] }, /null is taken/, ["a", null]],
+  [{ allOf: [string, number] }, /no value can fit/, [1]],
+  [
+    object({ a: string }, ["a", "b"]),
+    /"b" is required but not among/,
+    [{ a: "", b: 1 }],
+  ],
+  [{ oneOf: [number, { type: "integer" }] }, /cannot hold "oneOf"/, [1]],
+  [
+    {
+      allOf: [
+        object({ a: string }, [], { additionalProperties: false }),
+        object({ b: string }),
+      ],
+    },
+    /they are taken/,
+    [{ a: "", b: "" }],
+  ],
+  [
+    { type: "string", "x-internal": true },
+    /"x-internal" has no counterpart/,
+    [""],
+  ],
+])("%j is named in a warning", (schema, warning, takes) => {
+  expect(expectValues(toolTaking(schema), takes, []).messages).toEqual([
+    expect.stringMatching(warning),
+  ]);
+});
+
+test("a cause is told once, with the line of each place", () => {
+  const { diagnostics } = read(`[{ "name": "t", "parameters": { "properties": {
+    "a": { "type": "string", "format": "phone" },
+    "b": { "properties": { "c": { "type": "string",
+      "format": "phone" } } } } } }]`);
+  expect(diagnostics).toMatchObject([
+    {
+      at: { line: 2 },
+      message: expect.stringMatching(/^t\.a: .* Also at t\.b\.c \(line 4\)\.$/),
+    },
+  ]);
+});
+
+test("a choice at the root is merged, and said in words", () => {
+  const anyOf = [
+    object({ by: { const: "id" }, id: number }),
+    object({ by: { const: "name" }, name: string }),
+  ];
+  const { tools, messages } = read([{ name: "t", inputSchema: { anyOf } }]);
+  expect(messages).toEqual([expect.stringContaining("merged")]);
+  expect(tools[0].arguments.description).toContain(
+    '- by = "id", id\n- by = "name", name',
+  );
+  expect(
+    [{ by: "id", id: 1 }, { by: "name", name: "" }, { id: 1 }].map((value) =>
+      admits(tools[0].arguments, value),
+    ),
+  ).toEqual([true, true, false]);
+});
+
+test("references that only lead to each other end", () => {
+  const $defs = {
+    A: { $ref: "#/$defs/B" },
+    B: { anyOf: [{ $ref: "#/$defs/A" }, string] },
+  };
+  expectValues(toolTaking({ $ref: "#/$defs/A" }, { $defs }), ["a"], [1]);
+});
+
+test("choices that would multiply are cut short", () => {
+  const allOf = Array.from({ length: 30 }, (_, i) => ({
+    anyOf: [object({ [`a${i}`]: string }), object({ [`b${i}`]: string })],
+  }));
+  expect(read([toolTaking({ allOf })]).messages).toEqual([
+    expect.stringContaining("over 64 types"),
+  ]);
+});
+
+test("a schema that nests beyond reason is refused", () => {
+  const $defs = Object.fromEntries(
+    Array.from({ length: 2000 }, (_, i) => [
+      i,
+      object({ next: { $ref: `#/$defs/${i + 1}` } }),
+    ]),
+  );
+  expect(() => read([toolTaking({ $ref: "#/$defs/0" }, { $defs })])).toThrow(
+    /nests more than/,
+  );
+});
