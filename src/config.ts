@@ -3,7 +3,12 @@ import type { Inputs } from "./inputs.js";
 import { DiagnosticError, type Diagnostic } from "./model/diagnostic.js";
 import { isJsonObject } from "./model/json.js";
 import type { Naming } from "./model/tool.js";
-import { PROVIDER_IDS, PROVIDERS, type ProviderId } from "./providers/index.js";
+import {
+  isProviderId,
+  PROVIDER_IDS,
+  PROVIDERS,
+  type ProviderId,
+} from "./providers/index.js";
 import { suggest } from "./spelling.js";
 import { parseJsonText, type JsonFile } from "./json-file.js";
 
@@ -53,7 +58,7 @@ export function loadConfig(flags: ProjectFlags, inputs: Inputs): Config {
   );
   const providers = flags.providers ?? settings.providers ?? DEFAULT_PROVIDERS;
   for (const id of providers)
-    if (!PROVIDER_IDS.includes(id))
+    if (!isProviderId(id))
       throw new DiagnosticError({
         message: `There is no provider "${id}".`,
         fix: suggest(id, PROVIDER_IDS),
@@ -63,6 +68,7 @@ export function loadConfig(flags: ProjectFlags, inputs: Inputs): Config {
     throw new DiagnosticError({
       message: "The output folder cannot be the root of the disk.",
     });
+  inputs.out = out;
   return {
     root,
     tsconfig:

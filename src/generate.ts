@@ -12,7 +12,7 @@ import type { Tool } from "./model/tool.js";
 import { buildCatalog, type Catalog } from "./providers/catalog.js";
 import { PROVIDERS, type ProviderId } from "./providers/index.js";
 import { checkTools } from "./providers/names.js";
-import { SourceReader } from "./read/index.js";
+import { SourceReader, type ReadOptions } from "./read/index.js";
 import { NATURAL } from "./schema/dialect.js";
 import { isDescribable, resultSchema } from "./schema/result.js";
 import { writeSchema } from "./schema/write.js";
@@ -35,20 +35,13 @@ export interface Session {
   reader: SourceReader;
 }
 
-export interface Steps {
+export interface Steps extends ReadOptions {
   formatter?: Formatter;
   /** Stops after the catalogs, for commands that only look. */
   withoutFiles?: boolean;
-  /** Loads every file of the project, not only those that signatures need. */
-  wholeProgram?: boolean;
 }
 
-export function openSession(
-  flags: ProjectFlags,
-  inputs = new Inputs(),
-): Session {
-  const config = loadConfig(flags, inputs);
-  inputs.out = config.out;
+export function openSession(config: Config, inputs: Inputs): Session {
   return { config, reader: new SourceReader(config, inputs) };
 }
 
@@ -58,7 +51,11 @@ export async function generate(
   steps: Steps = {},
 ): Promise<Generation> {
   try {
-    return await runPasses(openSession(flags), steps);
+    const inputs = new Inputs();
+    return await runPasses(
+      openSession(loadConfig(flags, inputs), inputs),
+      steps,
+    );
   } catch (error) {
     if (!(error instanceof DiagnosticError)) throw error;
     return {
@@ -79,9 +76,7 @@ export async function runPasses(
   const { root, out } = config;
 
   // Sources become plain data. Nothing after this knows of the compiler.
-  const { tools, diagnostics, tsconfig, extension } = reader.read(
-    steps.wholeProgram,
-  );
+  const { tools, diagnostics, tsconfig, extension } = reader.read(steps);
   const isReadWhole = !hasErrors(diagnostics);
   if (tools.length === 0 && isReadWhole) diagnostics.push(noTools(config));
   diagnostics.push(...checkTools(tools));
@@ -106,6 +101,7 @@ export async function runPasses(
   const generation = { files: [], diagnostics, out, tsconfig, tools, catalogs };
   if (steps.withoutFiles || hasErrors(diagnostics)) return generation;
 
+  steps.onProgress?.(`Writing code for ${tools.length} tools`);
   const neutral = tools.map((spec) => ({
     spec,
     inputSchema: writeSchema(spec.arguments, NATURAL).schema,

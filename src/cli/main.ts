@@ -7,10 +7,9 @@ import {
   Option,
 } from "commander";
 import type { ProjectFlags } from "../config.js";
-import { DiagnosticError } from "../model/diagnostic.js";
 import { packageVersion } from "../package.js";
 import { PROVIDER_IDS, type ProviderId } from "../providers/index.js";
-import { printDiagnostics } from "./report.js";
+import { printFailure } from "./report.js";
 
 // Each command's code is loaded only when it runs.
 
@@ -63,21 +62,77 @@ function exiting<Args extends unknown[]>(
 projectCommand("generate", "write the output (the default command)")
   .option("-w, --watch", "write it again whenever a signature changes")
   .action(
-    exiting(async ({ watch: _, ...flags }: ProjectFlags & { watch?: true }) =>
-      (await import("./build.js")).build("generate", flags),
+    exiting(async ({ watch, ...flags }: ProjectFlags & { watch?: true }) =>
+      watch
+        ? (await import("./watch.js")).watch(flags)
+        : (await import("./build.js")).build("generate", flags),
     ),
   );
 
 projectCommand(
   "check",
-  "fail if the output is not up to date; writes nothing",
+  "fail if the output is out of date; writes nothing",
 ).action(
-  exiting(async (flags: ProjectFlags) =>
-    (await import("./build.js")).build("check", flags),
-  ),
+  exiting(async (flags) => (await import("./build.js")).build("check", flags)),
 );
 
-(void Argument, contextOption);
+program
+  .command("init")
+  .description("add the config and npm scripts; overwrites nothing")
+  .action(exiting(async () => (await import("./init.js")).init()));
+
+projectCommand("list", "show each tool's source, tokens and strictness")
+  .option("--json", "print JSON")
+  .action(exiting(async (flags) => (await import("./list.js")).list(flags)));
+
+projectCommand("catalog", "print one provider's tools as JSON")
+  .addArgument(new Argument("<provider>").choices(PROVIDER_IDS))
+  .action(
+    exiting(async (provider, flags) =>
+      (await import("./catalog.js")).catalog(provider, flags),
+    ),
+  );
+
+projectCommand("call <tool> [json]", "run one tool as a model would")
+  .addOption(contextOption())
+  .action(
+    exiting(async (tool, json, flags) =>
+      (await import("./call.js")).call(tool, json, flags),
+    ),
+  );
+
+projectCommand("mcp", "serve the tools over stdio, straight from the sources")
+  .addOption(contextOption())
+  .action(exiting(async (flags) => (await import("./mcp.js")).serveMcp(flags)));
+
+projectCommand(
+  "diff <base>",
+  "list changes since a git ref or a saved catalog.json; fail on a breaking one",
+).action(
+  exiting(async (base, flags) => (await import("./diff.js")).diff(base, flags)),
+);
+
+program
+  .command("import <file>")
+  .description("turn any provider's JSON catalog into annotated functions")
+  .requiredOption("--to <file.ts>", "the file to create")
+  .action(
+    exiting(async (file, options) =>
+      (await import("./import.js")).importCatalog(file, options),
+    ),
+  );
+
+program
+  .command("convert <file>")
+  .description("print any provider's JSON catalog as another's")
+  .addOption(
+    new Option("--to <provider>").choices(PROVIDER_IDS).makeOptionMandatory(),
+  )
+  .action(
+    exiting(async (file, options) =>
+      (await import("./convert.js")).convert(file, options),
+    ),
+  );
 
 try {
   await program.parseAsync();
@@ -85,13 +140,7 @@ try {
   if (error instanceof CommanderError)
     process.exitCode = error.exitCode && EXIT_USAGE;
   else {
-    const isSystemError = error instanceof Error && "syscall" in error;
-    if (!(error instanceof DiagnosticError || isSystemError)) throw error;
-    printDiagnostics(
-      error instanceof DiagnosticError
-        ? error.diagnostics
-        : [{ severity: "error", message: error.message }],
-    );
+    printFailure(error);
     process.exitCode = 1;
   }
 }

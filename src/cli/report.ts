@@ -3,7 +3,11 @@ import { createRequire } from "node:module";
 import { relative } from "node:path";
 import { styleText } from "node:util";
 import type * as CodeFrame from "@babel/code-frame";
-import type { Diagnostic, Position } from "../model/diagnostic.js";
+import {
+  DiagnosticError,
+  type Diagnostic,
+  type Position,
+} from "../model/diagnostic.js";
 
 /** Warnings beyond these get a line each, without a code frame. */
 const MAX_WARNINGS = 20;
@@ -69,4 +73,28 @@ function frame({ file, line, column }: Position): string {
     { start: { line, column } },
     { linesAbove: 1, linesBelow: 1 },
   );
+}
+
+/** Prints a failure that the user can act on. Any other is our bug, and is thrown on. */
+export function printFailure(error: unknown): void {
+  if (error instanceof DiagnosticError) printDiagnostics(error.diagnostics);
+  else if (error instanceof Error && "syscall" in error)
+    printDiagnostics([{ severity: "error", message: error.message }]);
+  else throw error;
+}
+
+export function printOutcome(
+  tools: number,
+  out: string,
+  changed: number,
+): void {
+  const outcome =
+    changed > 0 ? `${counted(changed, "file")} changed` : "up to date";
+  console.log(`${counted(tools, "tool")} in ${shownPath(out)}: ${outcome}.`);
+}
+
+/** Rewrites one line of a terminal. No spinner: the compiler would not let it turn. */
+export function showProgress(step: string): void {
+  if (process.stderr.isTTY)
+    process.stderr.write(`\r\x1b[K${step && paint("dim", `${step}…`)}`);
 }

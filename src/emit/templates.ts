@@ -6,6 +6,9 @@ import type { Module } from "./code.js";
 
 const IMPORT = /(?<= from ")(\.[^"]*?)(?:\.[jt]s)?(?=";)/g;
 
+export const templatePath = (path: string): string =>
+  join(PACKAGE_ROOT, "templates", path);
+
 /** The templates that some generated modules import, directly or not. */
 export function templatesFor(
   modules: Module[],
@@ -28,14 +31,17 @@ export function templatesFor(
   const templates: Module[] = [];
   for (const path of wanted) {
     // Git may have checked the package out with CRLF.
-    const source = readFileSync(
-      join(PACKAGE_ROOT, "templates", path),
-      "utf8",
-    ).replaceAll("\r", "");
+    const source = readFileSync(templatePath(path), "utf8").replaceAll(
+      "\r",
+      "",
+    );
     for (const next of importsOf(path, source)) wanted.add(next);
+    // Only the imports vary between projects, so the rest can be formatted ahead of time.
+    const [, head, body] = /^([^]* from "[^"]*";\n\n)?([^]*)$/.exec(source)!;
+    const parts = [head?.replace(IMPORT, `$1${extension}`), body];
     templates.push({
       path,
-      sections: [{ code: source.replace(IMPORT, `$1${extension}`).trimEnd() }],
+      sections: parts.flatMap((code) => (code ? { code: code.trimEnd() } : [])),
     });
   }
   return templates;

@@ -23,6 +23,13 @@ export interface Sources {
   extension: ImportExtension;
 }
 
+export interface ReadOptions {
+  /** Loads every file of the project, not only those that signatures need. */
+  wholeProgram?: boolean;
+  /** Told of each step that may take a while. */
+  onProgress?(step: string): void;
+}
+
 const EXTENSIONS = [
   ".ts",
   ".tsx",
@@ -57,8 +64,17 @@ export class SourceReader {
     for (const workspace of this.#workspaces.values()) workspace.refresh(file);
   }
 
-  /** `wholeProgram` skips the shortcut of opening only what signatures need. */
-  read(wholeProgram = false): Sources {
+  mayHoldTools(): boolean {
+    return this.#projects.some(({ files }) =>
+      files.some((file) => this.#mayHoldTools(file)),
+    );
+  }
+
+  #mayHoldTools(file: string): boolean {
+    return MAY_HOLD_TOOLS.test(this.#inputs.text(file) ?? "");
+  }
+
+  read({ wholeProgram, onProgress }: ReadOptions): Sources {
     const { root, include, exclude, out } = this.#config;
     const isChosen =
       include || exclude
@@ -90,13 +106,18 @@ export class SourceReader {
       ];
       const files = candidates
         .filter((file) => !claimed.has(file) && (isChosen?.has(file) ?? true))
-        .filter((file) => MAY_HOLD_TOOLS.test(this.#inputs.text(file) ?? ""))
+        .filter((file) => this.#mayHoldTools(file))
         .sort();
       if (files.length === 0) continue;
       for (const file of files) claimed.add(file);
-      const found =
-        (wholeProgram ? undefined : this.#readNarrowly(project, files)) ??
-        this.#readWhole(project, files);
+      onProgress?.(`Reading the tools in ${files.length} files`);
+      let found = wholeProgram ? undefined : this.#readNarrowly(project, files);
+      if (!found) {
+        onProgress?.(
+          `Loading all ${project.files.length} files and their packages`,
+        );
+        found = this.#readWhole(project, files);
+      }
       tools.push(...found.tools);
       diagnostics.push(...found.diagnostics);
       const holdsOutput = project.files.some((file) =>

@@ -1,0 +1,118 @@
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { loadConfig, type ProjectFlags } from "../config.js";
+import { templatePath } from "../emit/templates.js";
+import type { Generation, Session } from "../generate.js";
+import { digest, Inputs } from "../inputs.js";
+import { hasErrors } from "../model/diagnostic.js";
+import { PACKAGE_ROOT } from "../package.js";
+import type { Mode } from "./build.js";
+import { writeCache } from "./cache.js";
+import { preloadCompiler } from "./compiler-cache.js";
+import { startFormatter, type ClosableFormatter } from "./format-thread.js";
+import { applyDifferences, compareOutput, sourceFilesIn } from "./output.js";
+import { observeSettings, type SettingsKind } from "./prettier-settings.js";
+import { recordPath, type RunRecord } from "./record.js";
+import {
+  printDiagnostics,
+  printOutcome,
+  showProgress,
+  shownPath,
+} from "./report.js";
+
+/** Generates or checks one project, keeping what it loaded for the next run. */
+export class Builder {
+  readonly inputs = new Inputs();
+  readonly #mode: Mode;
+  readonly #flags: ProjectFlags;
+  #session: Session | undefined;
+  #formatter: ClosableFormatter | undefined;
+  #settings: SettingsKind = "none";
+
+  constructor(mode: Mode, flags: ProjectFlags) {
+    this.#mode = mode;
+    this.#flags = flags;
+  }
+
+  /** Gives the exit status. */
+  async run({ keepsRecord } = { keepsRecord: true }): Promise<number> {
+    const generation = await this.#generate().finally(() => showProgress(""));
+    const { files, diagnostics, out, tools } = generation;
+    printDiagnostics(diagnostics);
+    if (hasErrors(diagnostics)) return 1;
+
+    const differences = compareOutput(out, files);
+    if (this.#mode === "generate") {
+      applyDifferences(out, differences);
+      printOutcome(tools.length, out, differences.length);
+      if (keepsRecord) await this.#record(generation);
+      return 0;
+    }
+    const drifted = differences.filter(
+      ({ state }) => state !== "other line ends",
+    );
+    for (const { path, state } of drifted)
+      console.error(`${state}: ${shownPath(join(out, path))}`);
+    if (drifted.length > 0)
+      console.error("Run `toolwright` to bring the output up to date.");
+    else printOutcome(tools.length, out, 0);
+    return drifted.length > 0 ? 1 : 0;
+  }
+
+  /** Takes in new text of a source file. Any other change needs a new builder. */
+  refresh(file: string): void {
+    this.inputs.forget(file);
+    this.#session?.reader.refresh(file);
+  }
+
+  async close(): Promise<void> {
+    await this.#formatter?.close();
+  }
+
+  async #generate(): Promise<Generation> {
+    const config =
+      this.#session?.config ?? loadConfig(this.#flags, this.inputs);
+    if (!this.#formatter) {
+      this.#settings = observeSettings(this.inputs, config.out);
+      this.#formatter = startFormatter(config, this.#settings);
+    }
+    preloadCompiler();
+    const { openSession, runPasses } = await import("../generate.js");
+    this.#session ??= openSession(config, this.inputs);
+    return runPasses(this.#session, {
+      formatter: this.#formatter,
+      onProgress: showProgress,
+    });
+  }
+
+  async #record({ files, diagnostics, out, tools }: Generation): Promise<void> {
+    const options = await this.#formatter!.optionsFor(
+      files.map(({ path }) => join(out, path)),
+    );
+    // What a plugin does may change with nothing that we could see.
+    if (options.some(({ plugins }) => plugins)) return;
+
+    // Our entry point names every other file of our code by its content.
+    const { resolve } = createRequire(import.meta.url);
+    const copied = files
+      .filter(({ path }) => path.includes("/"))
+      .map(({ path }) => templatePath(path));
+    const own = [
+      join(import.meta.dirname, "cli.js"),
+      join(PACKAGE_ROOT, "package.json"),
+      resolve("prettier/package.json"),
+      ...copied,
+    ];
+    for (const file of own) this.inputs.text(file);
+    const record: RunRecord = {
+      out,
+      tools: tools.length,
+      warnings: diagnostics,
+      observations: this.inputs.observations(),
+      outputs: files.map(({ path, text }) => [path, digest(text)]),
+      present: sourceFilesIn(out),
+      options: this.#settings === "computed" ? options : undefined,
+    };
+    writeCache(recordPath(this.#flags), JSON.stringify(record));
+  }
+}

@@ -1,0 +1,48 @@
+import { Worker } from "node:worker_threads";
+import { createBirpc } from "birpc";
+import type { Config } from "../config.js";
+import { localFormatter, type Formatter } from "../emit/prettier.js";
+import type { SettingsKind } from "./prettier-settings.js";
+
+export interface WorkerFunctions extends Formatter {
+  saveCache(): void;
+}
+
+export interface ClosableFormatter extends Formatter {
+  close(): Promise<void>;
+}
+
+/** Starts Prettier on another core, where it works while the types are read. */
+export function startFormatter(
+  { out, providers }: Config,
+  settings: SettingsKind,
+): ClosableFormatter {
+  const close = async () => {};
+  if (settings === "none")
+    return {
+      ...localFormatter,
+      close,
+      optionsFor: async (paths) => paths.map(() => ({})),
+    };
+
+  const worker = new Worker(new URL("format-worker.js", import.meta.url), {
+    workerData: { out, providers },
+  });
+  const remote = createBirpc<WorkerFunctions>(
+    {},
+    {
+      post: (message) => worker.postMessage(message),
+      on: (listener) => void worker.on("message", listener),
+      timeout: -1,
+    },
+  );
+  worker.on("error", (error) => remote.$close(error));
+  return {
+    optionsFor: (paths) => remote.optionsFor(paths),
+    format: (code, options, path) => remote.format(code, options, path),
+    async close() {
+      await remote.saveCache().catch(close);
+      await worker.terminate();
+    },
+  };
+}

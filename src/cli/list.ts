@@ -1,0 +1,140 @@
+import { markdownTable } from "markdown-table";
+import { estimateTokenCount } from "tokenx";
+import type { ProjectFlags } from "../config.js";
+import type { Generation } from "../generate.js";
+import { toPosix } from "../inputs.js";
+import { hasErrors } from "../model/diagnostic.js";
+import { TOOL_FLAGS } from "../model/tool.js";
+import { PROVIDERS, type ProviderId } from "../providers/index.js";
+import { inspect } from "./inspect.js";
+import { counted, shownPath } from "./report.js";
+
+interface ToolRow {
+  name: string;
+  source: string;
+  tags: string[];
+  providers: Record<
+    string,
+    { tokens: number; strict: boolean; whyNotStrict?: string | undefined }
+  >;
+}
+
+interface ProviderRow {
+  provider: ProviderId;
+  tools: number;
+  maxTools: number | undefined;
+  strictTools: number;
+  tokens: number;
+  cacheMinimum: [number, number] | undefined;
+}
+
+export async function list({
+  json,
+  ...flags
+}: ProjectFlags & { json?: true }): Promise<number> {
+  const generation = await inspect(flags);
+  if (hasErrors(generation.diagnostics)) return 1;
+  const summary = summarise(generation);
+  console.log(json ? JSON.stringify(summary, null, 2) : render(summary));
+  return 0;
+}
+
+function summarise({ tools, catalogs }: Generation): {
+  tools: ToolRow[];
+  providers: ProviderRow[];
+} {
+  const rows = tools.map((tool, i): ToolRow => {
+    const costs = Array.from(catalogs, ([id, { entries }]) => {
+      const { envelope, strict, whyNotStrict } = entries[i]!;
+      return [
+        id,
+        {
+          tokens: estimateTokenCount(JSON.stringify(envelope)),
+          strict,
+          whyNotStrict,
+        },
+      ];
+    });
+    return {
+      name: tool.name,
+      source: `${toPosix(shownPath(tool.source.file))}:${tool.source.line}`,
+      tags: TOOL_FLAGS.filter((flag) => tool[flag]),
+      providers: Object.fromEntries(costs),
+    };
+  });
+  const providers = Array.from(catalogs.keys(), (provider): ProviderRow => {
+    const costs = rows.map((row) => row.providers[provider]!);
+    return {
+      provider,
+      tools: rows.length,
+      maxTools: PROVIDERS[provider].maxTools,
+      strictTools: costs.filter(({ strict }) => strict).length,
+      tokens: costs.reduce((sum, { tokens }) => sum + tokens, 0),
+      cacheMinimum: PROVIDERS[provider].cacheMinimum,
+    };
+  });
+  return { tools: rows, providers };
+}
+
+function render({ tools, providers }: ReturnType<typeof summarise>): string {
+  const ids = providers.map(({ provider }) => provider);
+  const most = (row: ToolRow) =>
+    Math.max(...Object.values(row.providers).map(({ tokens }) => tokens));
+  const cell = ({ tokens, strict }: ToolRow["providers"][string]) =>
+    `${tokens}${strict ? " strict" : ""}`;
+  const reasons = tools.flatMap(({ name, providers: costs }) =>
+    ids.flatMap((id) =>
+      costs[id]!.whyNotStrict
+        ? `${name} is not strict for ${id}: ${costs[id]!.whyNotStrict}.`
+        : [],
+    ),
+  );
+  const costliest = tools.toSorted((a, b) => most(b) - most(a)).slice(0, 3);
+  const sections = [
+    table(
+      ["Tool", "Source", ...ids.map((id) => `${id} tokens`), "Tags"],
+      tools.map((row) => [
+        row.name,
+        row.source,
+        ...ids.map((id) => cell(row.providers[id]!)),
+        row.tags.join(" "),
+      ]),
+    ),
+    reasons.join("\n"),
+    tools.length > costliest.length
+      ? `Costliest: ${costliest.map((row) => `${row.name} (${most(row)})`).join(", ")}.`
+      : "",
+    table(
+      ["Provider", "Tools", "Strict", "Tokens", "Caching"],
+      providers.map((row) => [
+        row.provider,
+        toolCount(row),
+        String(row.strictTools),
+        String(row.tokens),
+        caching(row),
+      ]),
+    ),
+    "Tokens are estimates for the JSON that is sent with every request.",
+  ];
+  return sections.filter(Boolean).join("\n\n");
+}
+
+function toolCount({ tools, maxTools }: ProviderRow): string {
+  if (!maxTools) return String(tools);
+  return tools > maxTools
+    ? `${tools}, over the limit of ${maxTools}`
+    : `${tools} of ${maxTools}`;
+}
+
+function caching({ tokens, cacheMinimum }: ProviderRow): string {
+  if (!cacheMinimum) return "";
+  const [least, most] = cacheMinimum;
+  const minimum = least === most ? `${least}` : `${least} to ${most}, by model`;
+  if (tokens < least)
+    return `${counted(least - tokens, "token")} short of the minimum (${minimum})`;
+  return `${tokens < most ? "may reach" : "reaches"} the minimum (${minimum})`;
+}
+
+function table(head: string[], rows: string[][]): string {
+  return markdownTable([head, ...rows]);
+}
