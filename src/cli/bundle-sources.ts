@@ -1,0 +1,83 @@
+// A bundle runs from one temporary file. These plugins make each of the user's
+// modules behave as if it ran from where it stands.
+import { readFileSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { dirname } from "node:path";
+import { pathToFileURL } from "node:url";
+import { up as nearestPackage } from "empathic/package";
+import type { ImportKind, Plugin } from "esbuild";
+
+const INSTALLED_SCRIPT = /[\\/]node_modules[\\/].*\.(?:[cm]?js|node)$/;
+const PROBE = Symbol("probe");
+
+/** Leaves installed packages to Node, each found from the file that imports it. */
+export function installedPackages(): Plugin {
+  return {
+    name: "installed-packages",
+    setup(build) {
+      build.onResolve({ filter: /^[^.]/ }, async (request) => {
+        const { path, importer, resolveDir, namespace, pluginData } = request;
+        if (pluginData === PROBE) return undefined;
+        if (namespace === "required") return { path, external: true };
+        const kinds: ImportKind[] =
+          request.kind !== "dynamic-import" && isCommonJs(importer)
+            ? ["require-call", "import-statement"]
+            : [request.kind];
+        for (const kind of kinds) {
+          const options = { kind, importer, resolveDir, pluginData: PROBE };
+          const found = await build.resolve(path, options);
+          if (found.errors.length > 0) continue;
+          if (!INSTALLED_SCRIPT.test(found.path)) return undefined;
+          return kind === "require-call"
+            ? { path: found.path, namespace: "required" }
+            : { path: pathToFileURL(found.path).href, external: true };
+        }
+        return undefined;
+      });
+      build.onLoad({ filter: /./, namespace: "required" }, ({ path }) => ({
+        contents: `module.exports = require(${JSON.stringify(path)});`,
+      }));
+    },
+  };
+}
+
+function isCommonJs(file: string): boolean {
+  if (/\.[cm][jt]s$/.test(file)) return /\.c[jt]s$/.test(file);
+  const manifest = nearestPackage({ cwd: dirname(file) });
+  if (!manifest) return true;
+  const text = readFileSync(manifest, "utf8").replace(/^\uFEFF/, "");
+  return JSON.parse(text).type !== "module";
+}
+
+/** Gives each file its own `import.meta`, `__dirname` and `require.resolve`. */
+export function ownLocations(projectFile: string): Plugin {
+  return {
+    name: "own-locations",
+    setup(build) {
+      build.initialOptions.define = {
+        "import.meta": "__here",
+        __dirname: "__here.dirname",
+        __filename: "__here.filename",
+        "require.resolve": "__here.require.resolve",
+      };
+      build.initialOptions.banner = {
+        js: `import { createRequire as __createRequire } from "node:module";
+const require = __createRequire(${JSON.stringify(projectFile)}), module = {};`,
+      };
+      build.onLoad({ filter: /\.[cm]?[jt]sx?$/ }, async ({ path }) => {
+        const source = await readFile(path, "utf8");
+        if (
+          !/import\.meta|__dirname|__filename|require\.resolve/.test(source)
+        ) {
+          return undefined;
+        }
+        const url = pathToFileURL(path).href;
+        const place = { url, filename: path, dirname: dirname(path) };
+        const here = `var __here = { ...${JSON.stringify(place)}, require: __createRequire(${JSON.stringify(path)}), resolve: (id) => new URL(id.startsWith(".") ? id : __here.require.resolve(id), __here.url).href };`;
+        // On the first line, so that line numbers in stack traces hold.
+        const contents = here + source.replace(/^\uFEFF?#!.*/, "");
+        return { contents, loader: "default" };
+      });
+    },
+  };
+}

@@ -1,0 +1,84 @@
+import { dirname, join, resolve } from "node:path";
+import { build, type BuildFailure, type Message } from "esbuild";
+import type { Formatter } from "../emit/prettier.js";
+import { generate } from "../generate.js";
+import { hasErrors, type Diagnostic } from "../model/diagnostic.js";
+import type { ProviderId } from "../providers/index.js";
+import { generatedFiles } from "./bundle-generated.js";
+import { installedPackages, ownLocations } from "./bundle-sources.js";
+import type { LoadOptions } from "./loader.js";
+import { printDiagnostics } from "./report.js";
+
+/** Nobody reads these files, so Prettier need not load. */
+const UNFORMATTED: Formatter = {
+  optionsFor: async (paths) => paths.map(() => ({})),
+  format: async (code) => code,
+};
+
+/**
+ * Generates the MCP output in memory and bundles it with the user's sources
+ * into `outfile`. False, with the causes printed, if that cannot be done.
+ */
+export async function bundleTools(
+  { context, ...flags }: LoadOptions,
+  outfile: string,
+): Promise<boolean> {
+  const generateFor = (...others: ProviderId[]) =>
+    generate(
+      { ...flags, providers: ["mcp", ...others] },
+      { formatter: UNFORMATTED },
+    );
+  const generated = await generateFor();
+  printDiagnostics(generated.diagnostics);
+  if (hasErrors(generated.diagnostics)) return false;
+
+  const { out, tsconfig } = generated;
+  const from = (file: string) => `from ${JSON.stringify(file)};`;
+  const entry = [
+    `export { register } ${from(join(out, "mcp.ts"))}`,
+    `export { table } ${from(join(out, "tools.ts"))}`,
+    `export { dispatch } ${from(join(out, "runtime/dispatch.ts"))}`,
+    `export { renderResult } ${from(join(out, "runtime/result-text.ts"))}`,
+    context === undefined
+      ? "export const context = {};"
+      : `export { default as context } ${from(resolve(context))}`,
+  ];
+  try {
+    await build({
+      stdin: { contents: entry.join("\n"), resolveDir: dirname(tsconfig) },
+      outfile,
+      tsconfig,
+      bundle: true,
+      platform: "node",
+      format: "esm",
+      target: `node${process.versions.node}`,
+      // Node's own conditions, without the "module" that bundlers add.
+      conditions: [],
+      keepNames: true,
+      sourcemap: "inline",
+      sourcesContent: false,
+      logLevel: "silent",
+      plugins: [
+        generatedFiles(generated, generateFor),
+        installedPackages(),
+        ownLocations(tsconfig),
+      ],
+    });
+    return true;
+  } catch (error) {
+    const { errors } = error as Partial<BuildFailure>;
+    if (!errors) throw error;
+    printDiagnostics(errors.map(toDiagnostic));
+    return false;
+  }
+}
+
+function toDiagnostic({ text, location }: Message): Diagnostic {
+  if (!location || location.file === "<stdin>") {
+    const fix = "Give --context a module whose default export is the context.";
+    return { severity: "error", message: text, ...(location && { fix }) };
+  }
+  const { file, line, column } = location;
+  const at = { file: resolve(file), line, column: column + 1 };
+  return { severity: "error", message: text, at };
+}

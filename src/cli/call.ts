@@ -1,0 +1,71 @@
+import { createInterface } from "node:readline";
+import { inspect } from "node:util";
+import type { ToolFailure } from "../../templates/runtime/calls.js";
+import { bundleTools } from "./bundle.js";
+import {
+  exitSoon,
+  importBundle,
+  missingContext,
+  temporaryBundle,
+  type LoadOptions,
+} from "./loader.js";
+
+/** Runs one tool as a model would, and prints what the model would see. */
+export async function call(
+  tool: string,
+  json: string | undefined,
+  options: LoadOptions,
+): Promise<number> {
+  const bundle = temporaryBundle();
+  if (!(await bundleTools(options, bundle))) return 1;
+
+  // Standard output holds the result alone, so that it can be piped.
+  const print = process.stdout.write.bind(process.stdout);
+  process.stdout.write = process.stderr.write.bind(process.stderr);
+  try {
+    const text = await runTool(bundle, tool, json);
+    if (text !== undefined) print(`${text}\n`);
+    return exitSoon(text === undefined ? 1 : 0);
+  } finally {
+    process.stdout.write = print;
+  }
+}
+
+/** The result's text. Undefined, with the cause printed, on a failure. */
+async function runTool(
+  bundle: string,
+  name: string,
+  json: string | undefined,
+): Promise<string | undefined> {
+  const tools = await importBundle(bundle);
+  if (!tools) return undefined;
+  const { table, context } = tools;
+  const call = { id: "call", name, arguments: json };
+  const result = await tools.dispatch(table, call, {
+    context,
+    approve: confirm,
+  });
+  const { text } = tools.renderResult(table, result);
+  if (result.ok) return text;
+  console.error(text);
+  explain(result.error, missingContext(tools, [result.name]));
+  return undefined;
+}
+
+/** Adds what the model is not told. */
+function explain(error: ToolFailure, missing: string | undefined): void {
+  if (error.kind === "failed") console.error(missing ?? error.cause);
+  if (error.kind === "denied") {
+    console.error('To approve from a script, pipe in "y".');
+  }
+}
+
+async function confirm(call: { name: string; arguments: unknown }) {
+  const shown = inspect(call.arguments, { depth: null });
+  process.stderr.write(`${call.name} needs approval: ${shown}\nRun it? [y/N] `);
+  const lines = createInterface({ input: process.stdin });
+  const { value = "" } = await lines[Symbol.asyncIterator]().next();
+  lines.close();
+  if (!process.stdin.isTTY) process.stderr.write("\n");
+  return /^y(es)?$/i.test(value.trim());
+}

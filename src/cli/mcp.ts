@@ -1,0 +1,102 @@
+// The tools run in a child process whose standard output is our standard
+// error, and the protocol has a pipe of its own. So nothing that a tool, its
+// logger or a program it starts may print can reach the client.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { Socket } from "node:net";
+import { basename } from "node:path";
+import type { Duplex } from "node:stream";
+import {
+  exitSoon,
+  importBundle,
+  missingContext,
+  temporaryBundle,
+  type LoadOptions,
+} from "./loader.js";
+
+/** Set only for the child, to the path of the bundle that it serves. */
+const BUNDLE_VARIABLE = "TOOLWRIGHT_MCP_BUNDLE";
+const PROTOCOL_FD = 3;
+/** Room for arguments at their limit of 16 MiB, with their escapes. */
+const MAX_MESSAGE_BYTES = 64 * 1024 * 1024;
+
+/** Serves the tools over stdio until the client hangs up. */
+export async function serveMcp(options: LoadOptions): Promise<number> {
+  const bundle = process.env[BUNDLE_VARIABLE];
+  delete process.env[BUNDLE_VARIABLE];
+  return bundle ? exitSoon(await serve(bundle)) : supervise(options);
+}
+
+async function supervise(options: LoadOptions): Promise<number> {
+  const bundle = temporaryBundle();
+  // Started first, so that it loads the SDK while the tools are generated.
+  const child = spawn(
+    process.execPath,
+    [...process.execArgv, ...process.argv.slice(1)],
+    {
+      stdio: ["ignore", 2, 2, "pipe"],
+      env: { ...process.env, [BUNDLE_VARIABLE]: bundle },
+    },
+  );
+  const closed = once(child, "close");
+  const protocol = child.stdio[PROTOCOL_FD] as Duplex;
+  // A broken pipe means that one side has gone, which `closed` reports.
+  protocol.on("error", () => undefined).pipe(process.stdout);
+  process.stdout.on("error", () => protocol.destroy());
+  for (const signal of ["SIGINT", "SIGTERM"] as const) {
+    process.on(signal, () => child.kill(signal));
+  }
+
+  let bundled = false;
+  try {
+    const { bundleTools } = await import("./bundle.js");
+    bundled = await bundleTools(options, bundle);
+  } finally {
+    if (!bundled) child.kill();
+  }
+  if (!bundled) return 1;
+  // This first byte tells the child that the bundle is written.
+  protocol.write("\n");
+  process.stdin.pipe(protocol);
+  const [status] = await closed;
+  process.stdin.destroy();
+  return status ?? 1;
+}
+
+async function serve(bundle: string): Promise<number> {
+  const [{ McpServer }, { serveStdio, StdioServerTransport }] =
+    await Promise.all([
+      import("@modelcontextprotocol/server"),
+      import("@modelcontextprotocol/server/stdio"),
+    ]);
+  const protocol = new Socket({ fd: PROTOCOL_FD });
+  const closed = new Promise((resolve) => protocol.on("close", resolve));
+  await once(protocol, "readable");
+  if (!protocol.read(1)) return 1;
+
+  const tools = await importBundle(bundle);
+  if (!tools) return 1;
+  const missing = missingContext(tools, tools.table.keys());
+  if (missing) console.error(`Some tools will fail. ${missing}`);
+
+  const createServer = () => {
+    const name = basename(process.cwd());
+    const server = new McpServer({ name, version: "0.0.0" });
+    tools.register(server, {
+      context: tools.context,
+      onEvent(event) {
+        if (event.type !== "result" || event.result.ok) return;
+        const { kind, cause } = event.result.error;
+        if (kind === "failed") console.error(`${event.name} failed:`, cause);
+      },
+    });
+    return server;
+  };
+  const limits = { maxBufferSize: MAX_MESSAGE_BYTES };
+  serveStdio(createServer, {
+    transport: new StdioServerTransport(protocol, protocol, limits),
+    onerror: (error) => console.error(error.message),
+  });
+  await closed;
+  return 0;
+}
