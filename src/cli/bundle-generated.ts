@@ -1,15 +1,15 @@
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import type { Plugin } from "esbuild";
 import { createPathsMatcher, parseTsconfig } from "get-tsconfig";
-import type { Generation } from "../generate.js";
 import { isProviderId, type ProviderId } from "../providers/index.js";
+import type { Output } from "./bundle-output.js";
 
 const RELATIVE_IMPORT = /^((?:import|export|\})[^"'\n]* from )(["'])(\..*)\2/gm;
 
 /** Serves the output folder from memory, whatever the disk holds. */
 export function generatedFiles(
-  { files, out, tsconfig }: Generation,
-  generateFor: (id: ProviderId) => Promise<Generation>,
+  { files, out, tsconfig }: Output,
+  generateFor: (id: ProviderId) => Promise<Output>,
 ): Plugin {
   const texts = new Map(files.map(({ path, text }) => [join(out, path), text]));
   const config = parseTsconfig(tsconfig);

@@ -1,19 +1,12 @@
 import { dirname, join, resolve } from "node:path";
 import { build, type BuildFailure, type Message } from "esbuild";
-import type { Formatter } from "../emit/prettier.js";
-import { generate } from "../generate.js";
 import { hasErrors, type Diagnostic } from "../model/diagnostic.js";
 import type { ProviderId } from "../providers/index.js";
 import { generatedFiles } from "./bundle-generated.js";
+import { outputInMemory } from "./bundle-output.js";
 import { installedPackages, ownLocations } from "./bundle-sources.js";
 import type { LoadOptions } from "./loader.js";
 import { printDiagnostics } from "./report.js";
-
-/** Nobody reads these files, so Prettier need not load. */
-const UNFORMATTED: Formatter = {
-  optionsFor: async (paths) => paths.map(() => ({})),
-  format: async (code) => code,
-};
 
 /**
  * Generates the MCP output in memory and bundles it with the user's sources
@@ -24,10 +17,7 @@ export async function bundleTools(
   outfile: string,
 ): Promise<boolean> {
   const generateFor = (...others: ProviderId[]) =>
-    generate(
-      { ...flags, providers: ["mcp", ...others] },
-      { formatter: UNFORMATTED },
-    );
+    outputInMemory({ ...flags, providers: ["mcp", ...others] });
   const generated = await generateFor();
   printDiagnostics(generated.diagnostics);
   if (hasErrors(generated.diagnostics)) return false;

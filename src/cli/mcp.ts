@@ -5,7 +5,8 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { Socket } from "node:net";
 import { basename } from "node:path";
-import type { Duplex } from "node:stream";
+import { PassThrough, type Duplex } from "node:stream";
+import { setTimeout as sleep } from "node:timers/promises";
 import {
   exitSoon,
   importBundle,
@@ -17,6 +18,7 @@ import {
 /** Set only for the child, to the path of the bundle that it serves. */
 const BUNDLE_VARIABLE = "TOOLWRIGHT_MCP_BUNDLE";
 const PROTOCOL_FD = 3;
+const LAST_ANSWERS_MS = 200;
 /** Room for arguments at their limit of 16 MiB, with their escapes. */
 const MAX_MESSAGE_BYTES = 64 * 1024 * 1024;
 
@@ -69,8 +71,10 @@ async function serve(bundle: string): Promise<number> {
       import("@modelcontextprotocol/server"),
       import("@modelcontextprotocol/server/stdio"),
     ]);
-  const protocol = new Socket({ fd: PROTOCOL_FD });
-  const closed = new Promise((resolve) => protocol.on("close", resolve));
+  const protocol = new Socket({ fd: PROTOCOL_FD, allowHalfOpen: true });
+  const hungUp = new Promise((resolve) => {
+    protocol.on("end", resolve).on("error", resolve);
+  });
   await once(protocol, "readable");
   if (!protocol.read(1)) return 1;
 
@@ -93,10 +97,15 @@ async function serve(bundle: string): Promise<number> {
     return server;
   };
   const limits = { maxBufferSize: MAX_MESSAGE_BYTES };
-  serveStdio(createServer, {
-    transport: new StdioServerTransport(protocol, protocol, limits),
+  const requests = protocol.pipe(new PassThrough(), { end: false });
+  const served = serveStdio(createServer, {
+    transport: new StdioServerTransport(requests, protocol, limits),
     onerror: (error) => console.error(error.message),
   });
-  await closed;
+  await hungUp;
+  // Requests piped in from a script arrive together with the end of input.
+  await sleep(LAST_ANSWERS_MS);
+  await served.close();
+  protocol.end();
   return 0;
 }
