@@ -1,5 +1,5 @@
 import { aliasesOf, isPatch, mimicsPatchForm } from "../model/forms.js";
-import { pascalCase } from "../model/names.js";
+import { pascalCase, UniqueNames } from "../model/names.js";
 import type { ObjectShape, Property } from "../model/shape.js";
 import { access, block, list, quote, valueKey } from "./code.js";
 import type { DecoderWriter } from "./decoders.js";
@@ -19,6 +19,7 @@ export function objectBody(
   const aliases = aliasesOf(shape);
   const stem =
     type.length > MAX_PLACE ? "Nested" : type.replace(/Arguments$/, "");
+  const names = new UniqueNames();
   const locals: string[] = [];
   const required: string[] = [];
   const optional: string[] = [];
@@ -36,7 +37,7 @@ export function objectBody(
     if (isPatch(property) && !mimicsPatchForm(property.shape))
       code = `${imports.use("patch")}(${code}, d)`;
     if (code === plain) return code;
-    const local = `sent_${alias ?? name}`;
+    const local = names.take(`sent${pascalCase(name)}`);
     locals.push(`const ${local} = ${code};`);
     return local;
   };
@@ -63,7 +64,7 @@ export function objectBody(
     optional.push(`if (${isThere}) ${store};`);
   }
 
-  const known = writer.words("KEYS", [
+  const known = writer.words(`${type}Keys`, [
     ...shape.properties.map(({ name }) => name),
     ...aliases.values(),
   ]);

@@ -7,6 +7,7 @@ import {
   type Shape,
   type UnionShape,
 } from "../model/shape.js";
+import { sharedName } from "../model/shared-names.js";
 import { block, literal, quote } from "./code.js";
 import type { DecoderWriter } from "./decoders.js";
 
@@ -92,9 +93,9 @@ function choose(
   kind: string,
 ): string {
   const { imports } = writer;
-  const place = type + pascalCase(kind);
+
   if (takers.length === 1)
-    return `return ${writer.call(takers[0]!, "input", "key", place)};`;
+    return `return ${writer.call(takers[0]!, "input", "key", type + pascalCase(kind))};`;
 
   const tagging = taggingOf(takers);
   if (tagging) {
@@ -105,16 +106,22 @@ function choose(
     });
     const [key, all] = [
       quote(tagging.key),
-      writer.words("VALUES", tagging.values.flat()),
+      writer.words(`${type}Tags`, tagging.values.flat()),
     ];
     cases.push(
       `default: return ${imports.use("retag")}(input, d, key, ${key}, ${all}, decode${type});`,
     );
     return `switch (input[${key}]) ${block(cases)}`;
   }
-  const decoders = takers.map((member) => writer.functionFor(member, place));
+  const decoders = takers.map((member) =>
+    writer.functionFor(member, type + sharedName(member)),
+  );
   const nests = takers.some((member) =>
     [...reachable(member)].some((inner) => inner.kind === "union"),
   );
-  return `return ${imports.use("oneOf")}<${type}>(input, d, key, [${decoders.join(", ")}]${nests ? ", true" : ""});`;
+  const listed =
+    decoders.length > 3
+      ? block(decoders.map((name) => `${name},`)).slice(1, -1)
+      : decoders.join(", ");
+  return `return ${imports.use("oneOf")}<${type}>(input, d, key, [${listed}]${nests ? ", true" : ""});`;
 }

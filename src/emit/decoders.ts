@@ -6,7 +6,7 @@ import {
   type ConstraintName,
 } from "../model/constraints.js";
 import { tupleKeys } from "../model/forms.js";
-import { pascalCase } from "../model/names.js";
+import { pascalCase, snakeCase, UniqueNames } from "../model/names.js";
 import {
   orNull,
   resolve,
@@ -40,14 +40,17 @@ const BUILTIN_DECODERS = {
 /** Writes `decoders.ts`: for each shape, one function that checks a value and builds it. */
 export class DecoderWriter {
   readonly imports = new RuntimeImports();
-  readonly types = new TypePrinter(this.imports);
+  readonly types: TypePrinter;
   readonly #statements: Statement[] = [];
   readonly #functions = new Map<Shape, string>();
   readonly #constants = new Map<string, string>();
+  readonly #constantNames = new UniqueNames();
   readonly #exported: Set<Shape>;
 
   constructor(tools: Tool[]) {
-    this.#exported = new Set(tools.map((tool) => tool.arguments));
+    const roots = tools.map((tool) => tool.arguments);
+    this.#exported = new Set(roots);
+    this.types = new TypePrinter(this.imports, roots);
   }
 
   forTool({ name, arguments: shape }: Tool): string {
@@ -87,13 +90,7 @@ export class DecoderWriter {
     const known = this.#functions.get(shape);
     if (known) return known;
 
-    const isPlain =
-      !shape.constraints &&
-      ["string", "number", "boolean", "null"].includes(shape.kind);
-    const type = this.types.name(
-      shape,
-      isPlain ? `${pascalCase(shape.kind)}Value` : place,
-    );
+    const type = this.types.name(shape, place);
     const name = `decode${type}`;
     this.#functions.set(shape, name);
     const body = this.#body(resolve(shape), shape, type);
@@ -110,24 +107,25 @@ export class DecoderWriter {
   }
 
   /** A module-level constant, shared by equal values. */
-  constant(prefix: string, value: string): string {
+  constant(wanted: string, value: string): string {
     let name = this.#constants.get(value);
     if (!name) {
-      this.#constants.set(
-        value,
-        (name = `${prefix}_${this.#constants.size + 1}`),
-      );
+      name = this.#constantNames.take(snakeCase(wanted).toUpperCase());
+      this.#constants.set(value, name);
       this.#statements.push({ text: `const ${name} = ${value};` });
     }
     return name;
   }
 
   /** A list in place if it is short, and a constant otherwise. */
-  words(prefix: string, values: (string | number | boolean)[]): string {
+  words(wanted: string, values: (string | number | boolean)[]): string {
     const text = list(values);
     return text.length <= 72
       ? text
-      : this.constant(prefix, `${printData(values, undefined, 30)} as const`);
+      : this.constant(
+          wanted,
+          `${printData(values, undefined, wanted.length + 24)} as const`,
+        );
   }
 
   /** `own` is what the function returns: `shape` itself, or the ref that stands for it. */
@@ -152,7 +150,7 @@ export class DecoderWriter {
       case "enum":
         return [
           `return d.literal(input, key, ${this.words(
-            "VALUES",
+            `${place}Values`,
             shape.members.map(({ value }) => value),
           )});`,
         ];
@@ -168,7 +166,7 @@ export class DecoderWriter {
         return [
           `const value = ${call};`,
           `if (value === ${invalid}) return ${invalid};`,
-          ...this.#checks(shape),
+          ...this.#checks(shape, place),
           "return value;",
         ];
       }
@@ -183,7 +181,12 @@ export class DecoderWriter {
       `const value = Array<${this.types.reference(shape.items)}>(raw.length);`,
       `for (let i = 0; i < raw.length; i++) value[i] = ${item};`,
     ];
-    return this.#closeList(shape, fill, shape.set ? "new Set(value)" : "value");
+    return this.#closeList(
+      shape,
+      place,
+      fill,
+      shape.set ? "new Set(value)" : "value",
+    );
   }
 
   #tuple(shape: TupleShape, own: Shape, place: string): string[] {
@@ -214,11 +217,16 @@ export class DecoderWriter {
       fill.push(
         `for (let i = ${elements.length}; i < raw.length; i++) value[i] = ${this.call(rest, "raw[i]", "i", `${place}Rest`)};`,
       );
-    return this.#closeList(shape, fill, "value");
+    return this.#closeList(shape, place, fill, "value");
   }
 
-  #closeList(shape: Shape, fill: string[], result: string): string[] {
-    const checks = this.#checks(shape);
+  #closeList(
+    shape: Shape,
+    place: string,
+    fill: string[],
+    result: string,
+  ): string[] {
+    const checks = this.#checks(shape, place);
     return checks.length > 0
       ? [...fill, "d.close(value);", ...checks, `return ${result};`]
       : [...fill, `return d.close(${result});`];
@@ -234,10 +242,10 @@ export class DecoderWriter {
   }
 
   /** Stops at the first failure, so that a length limit also bounds a pattern's work. */
-  #checks({ constraints }: Shape): string[] {
+  #checks({ constraints }: Shape, place: string): string[] {
     return listConstraints(constraints).map(([name, bound]) => {
       const { test, wording } = CONSTRAINTS[name];
-      const code = test(this.#boundCode(name, bound));
+      const code = test(this.#boundCode(name, bound, place));
       const helper = /^(\w+)\(/.exec(code);
       if (helper) this.imports.use(helper[1]!);
       const failed = /[<>]/.test(code) ? `!(${code})` : `!${code}`;
@@ -245,12 +253,12 @@ export class DecoderWriter {
     });
   }
 
-  #boundCode(name: ConstraintName, bound: Bound): string {
+  #boundCode(name: ConstraintName, bound: Bound, place: string): string {
     if (name === "format") return FORMATS.get(String(bound))!;
     if (name !== "pattern") return literal(bound);
     // No literal, which the compiler would check against the project's target.
     return this.constant(
-      "PATTERN",
+      `${place}Pattern`,
       `/* @__PURE__ */ new RegExp(${literal(bound)}, "u")`,
     );
   }

@@ -53,7 +53,7 @@ export function tableModule(
 
   for (const tool of tools) {
     const { file } = tool.source;
-    const namespace = files.namespaceOf(file);
+    const namespace = files.namespaceOf(tool);
     const signature = signatureType(tool, namespace);
     argumentTypes.push(
       `${typeKey(tool.name)}: ${argumentsType(tool, signature)};`,
@@ -170,7 +170,7 @@ class ContextTypes {
         this.#want(
           parameter.key,
           parameter.optional,
-          `${namespace} ${parameter.optional} ${parameter.type}`,
+          `${parameter.optional} ${parameter.type}`,
           `Parameters<${signature}>[${i}]`,
         );
   }

@@ -1,7 +1,7 @@
 import { basename, relative } from "node:path";
 import { toPosix } from "../inputs.js";
 import { lowerFirstWord, pascalCase, UniqueNames } from "../model/names.js";
-import type { ImportExtension } from "../model/tool.js";
+import type { ImportExtension, Tool } from "../model/tool.js";
 import { quote } from "./code.js";
 import { RUNTIME_NAMES } from "./symbols.js";
 
@@ -16,8 +16,11 @@ const TAKEN =
 export class ToolFiles {
   readonly #names = new UniqueNames([...TAKEN, ...RUNTIME_NAMES]);
   readonly #namespaces = new Map<string, string>();
+  /** Files whose code is called, not only their classes' methods on an instance. */
+  readonly #called = new Set<string>();
 
-  namespaceOf(file: string): string {
+  namespaceOf({ source: { file }, callee }: Tool): string {
+    if (!callee.instance) this.#called.add(file);
     let name = this.#namespaces.get(file);
     if (!name) {
       const stem = basename(file.replace(/(\/index)?\.\w+$/, ""));
@@ -39,7 +42,7 @@ export class ToolFiles {
           return format ? `.${format}js` : extension;
         },
       );
-      return `import * as ${name} from ${quote(path)};`;
+      return `import ${this.#called.has(file) ? "" : "type "}* as ${name} from ${quote(path)};`;
     });
   }
 }

@@ -5,6 +5,7 @@ import {
   type ObjectShape,
   type Shape,
 } from "../model/shape.js";
+import { countUses, sharedName } from "../model/shared-names.js";
 import { block, literal, typeKey } from "./code.js";
 import { RUNTIME_NAMES, type RuntimeImports } from "./symbols.js";
 
@@ -30,17 +31,19 @@ export class TypePrinter {
   readonly #imports: RuntimeImports;
   readonly #taken = new UniqueNames([...GLOBALS, ...RUNTIME_NAMES]);
   readonly #names = new Map<Shape, string>();
+  readonly #uses: Map<Shape, number>;
 
-  constructor(imports: RuntimeImports) {
+  constructor(imports: RuntimeImports, roots: Shape[]) {
+    this.#uses = countUses(roots);
     this.#imports = imports;
   }
 
-  /** The shape's declared name or, failing that, one made from where it was first met. */
-  name(shape: Shape, fallback: string): string {
+  /** The shape's declared name or else, if it stands in one place only, `place`. */
+  name(shape: Shape, place: string): string {
     let name = this.#names.get(shape);
     if (!name) {
       const wanted =
-        shape.name && /^[A-Z][\w$]*$/.test(shape.name) ? shape.name : fallback;
+        shape.name || this.#uses.get(shape) !== 1 ? sharedName(shape) : place;
       this.#names.set(shape, (name = this.#taken.take(wanted)));
     }
     return name;

@@ -57,7 +57,7 @@ export type Parameter =
   | { from: "arguments" }
   /** One property of the arguments. */
   | { from: "argument"; name: string; spread?: true }
-  /** `type` is the annotation as written, to tell equal ones in a file. */
+  /** Parameters with the same `type` are known to have the same type. */
   | { from: "context"; key: string; type: string; optional: boolean }
   | { from: "signal" }
   /** An optional parameter that the model cannot or may not fill. */

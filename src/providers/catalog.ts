@@ -1,6 +1,7 @@
 import type { Diagnostic } from "../model/diagnostic.js";
-import type { JsonObject } from "../model/json.js";
+import type { Json, JsonObject } from "../model/json.js";
 import type { ToolSpec } from "../model/tool.js";
+import { inDialect } from "../schema/example.js";
 import { writeSchema, type WrittenSchema } from "../schema/write.js";
 import type { Provider, Strictness } from "./provider.js";
 
@@ -32,23 +33,24 @@ export function buildCatalog(
   const entries = specs.map((spec, i): CatalogEntry => {
     const attempt = attempts[i];
     const isStrict = !!attempt && !attempt.obstacle;
-    const { schema, changes, renamesKeys } = isStrict
+    const dialect = isStrict ? provider.strictness!.dialect : provider.dialect;
+    const { schema, changes } = isStrict
       ? attempt
-      : writeSchema(spec.arguments, provider.dialect);
-    // A provider checks its examples against the schema, so they must be in its form.
-    const fitsExamples =
-      provider.takesExamples &&
-      !renamesKeys &&
-      !(isStrict && changes.length > 0);
-    const examples = spec.examples.map(({ value }) => value);
-    const description = descriptionOf(spec, fitsExamples ? [] : examples);
+      : writeSchema(spec.arguments, dialect);
+    const examples = spec.examples.map(({ value }) =>
+      inDialect(value, spec.arguments, dialect),
+    );
+    const description = descriptionOf(
+      spec,
+      provider.takesExamples ? [] : examples,
+    );
     const heading = { name: spec.name, ...(description && { description }) };
     const envelope = provider.envelope({
       spec,
       heading,
       schema,
       strict: isStrict,
-      examples: fitsExamples ? examples : [],
+      examples,
     });
     return {
       name: spec.name,
@@ -79,7 +81,7 @@ function tryStrict(
   return attempts;
 }
 
-function descriptionOf(spec: ToolSpec, examples: JsonObject[]): string {
+function descriptionOf(spec: ToolSpec, examples: Json[]): string {
   const lines = [
     spec.deprecated !== undefined && `Deprecated. ${spec.deprecated}`.trim(),
     spec.description,

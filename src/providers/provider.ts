@@ -9,8 +9,8 @@ export interface Definition {
   heading: JsonObject;
   schema: JsonObject;
   strict: boolean;
-  /** Empty unless the provider has a field for them. */
-  examples: JsonObject[];
+  /** In the schema's own form. */
+  examples: Json[];
 }
 
 export interface Strictness {
@@ -28,6 +28,7 @@ export interface Provider {
   maxTools?: number;
   /** The shortest prefix that the provider caches, in tokens, by model. */
   cacheMinimum?: [least: number, most: number];
+  /** Examples have a field of their own, and stay out of the description. */
   takesExamples?: true;
   /** What the adapter of the same name gives the generated module. */
   exports: readonly string[];

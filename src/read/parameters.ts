@@ -17,6 +17,7 @@ import {
 import { IMPLICIT_ANY, Refusal } from "./problem.js";
 import { builtinName, isUndefined, membersOf } from "./reading.js";
 import type { ShapeReader } from "./shapes.js";
+import { typeIdentity } from "./type-identity.js";
 import { siteOf, type Written } from "./written.js";
 
 /** One parameter of a signature. */
@@ -224,9 +225,7 @@ function suppliedByCaller(
     members().some((type) => isContextType(reader, type));
   if (isContext) {
     const key = slot.name ?? lowerFirstWord(written.name || "context");
-    const type =
-      (slot.declaration as ts.ParameterDeclaration).type?.getText() ??
-      `${reader.tool} ${key}`;
+    const type = typeIdentity(reader.reading, slot.declaration);
     return { from: "context", key, type, optional: slot.optional };
   }
   const isSignal = members().some(

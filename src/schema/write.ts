@@ -7,7 +7,7 @@ import {
   uniformItem,
 } from "../model/forms.js";
 import type { JsonObject } from "../model/json.js";
-import { pascalCase, UniqueNames } from "../model/names.js";
+import { UniqueNames } from "../model/names.js";
 import {
   childrenOf,
   type ObjectShape,
@@ -17,6 +17,7 @@ import {
   type Shape,
   type TupleShape,
 } from "../model/shape.js";
+import { countUses, sharedName } from "../model/shared-names.js";
 import { isAmbiguous } from "./ambiguity.js";
 import {
   anyOf,
@@ -35,7 +36,6 @@ export interface WrittenSchema {
   obstacle: string | undefined;
   /** How the schema departs from the natural one. */
   changes: string[];
-  renamesKeys: boolean;
 }
 
 /** Writes a shape as one self-contained JSON Schema. */
@@ -52,32 +52,29 @@ class SchemaWriter {
     schema: {},
     obstacle: undefined,
     changes: [],
-    renamesKeys: false,
   };
   readonly #dialect: Dialect;
-  readonly #uses = new Map<Shape, number>();
+  readonly #uses: Map<Shape, number>;
   readonly #written = new Map<Shape, JsonObject>();
   readonly #definitions = new Map<string, JsonObject>();
   readonly #path: string[] = [];
   #names: UniqueNames | undefined;
-  #isRecursive = false;
+  /** Whether required properties must be searched for loops. */
+  readonly #loosensLoops: boolean;
 
   constructor(root: Shape, dialect: Dialect) {
     this.#dialect = dialect;
-    this.#count(root);
+    this.#uses = countUses([root], (shape) => {
+      const item = shape.kind === "tuple" && uniformItem(shape);
+      return item ? [item] : childrenOf(shape);
+    });
+    this.#loosensLoops =
+      dialect.recursion === "through optional properties" &&
+      [...this.#uses.keys()].some(({ kind }) => kind === "ref");
     const schema = this.#inline(root);
     const $defs =
       this.#definitions.size > 0 && Object.fromEntries(this.#definitions);
     this.result.schema = $defs ? { ...schema, $defs } : schema;
-  }
-
-  #count(shape: Shape): void {
-    const uses = this.#uses.get(shape) ?? 0;
-    this.#uses.set(shape, uses + 1);
-    this.#isRecursive ||= shape.kind === "ref";
-    if (uses > 0) return;
-    const item = shape.kind === "tuple" && uniformItem(shape);
-    for (const child of item ? [item] : childrenOf(shape)) this.#count(child);
   }
 
   /** A shape's schema, or a reference to it where that is shorter. */
@@ -91,8 +88,7 @@ class SchemaWriter {
       uses > 1 &&
       (schema.description || schema.enum || childrenOf(shape).length > 0)
     ) {
-      const name =
-        shape.name ?? this.#path.findLast((step) => step !== "[]") ?? "";
+      const name = sharedName(shape);
       const saving =
         (uses - 1) * JSON.stringify(schema).length -
         uses * (REF_COST + name.length);
@@ -105,7 +101,7 @@ class SchemaWriter {
 
   #define(wanted: string, write: () => JsonObject, shape: Shape): JsonObject {
     const name = (this.#names ??= new UniqueNames()).take(
-      pascalCase(wanted) || "Value",
+      wanted.replaceAll("$", "_"),
     );
     const reference = { $ref: `#/$defs/${name}` };
     this.#written.set(shape, reference);
@@ -117,7 +113,7 @@ class SchemaWriter {
     const { recursion } = this.#dialect;
     if (recursion === "nowhere") this.#refuse("is recursive");
     if (recursion === "anywhere" || !loopsWithoutProperty(ref))
-      return this.#define(ref.name, () => this.#inline(ref.target), ref);
+      return this.#define(sharedName(ref), () => this.#inline(ref.target), ref);
     this.#note("is recursive, and is shown one level deep");
     this.#written.set(ref, {});
     const schema = this.#inline(ref.target);
@@ -179,7 +175,7 @@ class SchemaWriter {
   }
 
   #object(shape: ObjectShape): JsonObject {
-    const { closed, requiresAll, keys, recursion } = this.#dialect;
+    const { closed, requiresAll, keys } = this.#dialect;
     const properties: [string, JsonObject][] = [];
     const required: string[] = [];
     let aliases: Map<string, string> | undefined;
@@ -188,12 +184,11 @@ class SchemaWriter {
       let key = property.name;
       if (keys && !keys.test(key)) {
         key = (aliases ??= aliasesOf(shape)).get(key)!;
-        this.result.renamesKeys = true;
+
         this.#note(`is renamed to ${key}`);
       }
       const mustLoosen =
-        this.#isRecursive &&
-        recursion === "through optional properties" &&
+        this.#loosensLoops &&
         !property.optional &&
         closesRequiredLoop(shape, property.shape);
       if (mustLoosen) this.#note("is recursive, and is shown as optional");

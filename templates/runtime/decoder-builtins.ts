@@ -39,6 +39,8 @@ export type Bytes = ReturnType<typeof Uint8Array.of>;
 export function bytes(input: unknown, d: Decoder, key: Key): Bytes {
   if (input instanceof Uint8Array) return new Uint8Array(input);
   return convert(input, d, key, "base64", (text) => {
+    // `atob` skips spaces, and would make bytes of a plain sentence.
+    if (text.includes(" ")) throw new SyntaxError("not base64");
     const binary = platform.atob(text);
     const value = new Uint8Array(binary.length);
     for (let i = 0; i < binary.length; i++) value[i] = binary.charCodeAt(i);

@@ -1,0 +1,120 @@
+import { beforeAll, describe, expect, test } from "vitest";
+import { project } from "../support/project.js";
+import { expectOpenAiStrict, validator } from "../support/schemas.js";
+import { declarations, types } from "./cases.js";
+
+const cases = Object.entries({ ...types, ...declarations }).map(
+  ([title, each], i) => {
+    const own = {
+      "tools.ts": each.source
+        .replace("@tool\n", `@tool t${i}\n`)
+        .replace("one. @tool", `one. @tool t${i}`),
+      ...each.files,
+    };
+    const files = Object.fromEntries(
+      Object.entries(own).map(([name, text]) => [`src/case${i}/${name}`, text]),
+    );
+    return {
+      takes: [],
+      strict: [],
+      refuses: [],
+      parserRefuses: [],
+      shows: [],
+      hides: [],
+      ...each,
+      title,
+      name: `t${i}`,
+      files,
+    };
+  },
+);
+
+const STRICTEST = {
+  exactOptionalPropertyTypes: true,
+  noUncheckedIndexedAccess: true,
+  noUnusedParameters: true,
+  noPropertyAccessFromIndexSignature: true,
+  noImplicitReturns: true,
+  noFallthroughCasesInSwitch: true,
+};
+const all = project(
+  Object.assign({}, ...cases.map(({ files }) => files)),
+  STRICTEST,
+);
+let out;
+
+beforeAll(async () => {
+  await all.generate("openai", "anthropic", "gemini", "mcp");
+  out = await all.load("openai", "anthropic", "gemini");
+});
+
+test("the output compiles", () => {
+  expect(all.compile()).toBe("");
+});
+
+describe.each(cases)("$title", (each) => {
+  const send = (args) =>
+    out.dispatch(
+      { id: "1", name: each.name, arguments: JSON.stringify(args) },
+      { context: each.context },
+    );
+  const natural = () =>
+    out.anthropic.tools.find(({ name }) => name === each.name);
+
+  async function expectTaken(pairs, schema) {
+    for (const [sent, received] of pairs) {
+      expect(validator(schema)(sent), JSON.stringify(schema)).toBe(true);
+      const result = await send(sent);
+      expect(result.ok ? result.value : result.error).toStrictEqual(received);
+    }
+  }
+
+  test("natural form", async () => {
+    const schema = natural().input_schema;
+    expect(schema).toMatchObject(each.schema ?? { type: "object" });
+    for (const text of each.shows)
+      expect(JSON.stringify(natural())).toContain(text);
+    for (const text of each.hides)
+      expect(JSON.stringify(natural())).not.toContain(text);
+    await expectTaken(each.takes, schema);
+    await expectTaken(
+      each.takes,
+      out.gemini.tools[0].functionDeclarations.find(
+        ({ name }) => name === each.name,
+      ).parametersJsonSchema,
+    );
+    expect(each.refuses.filter((args) => validator(schema)(args))).toEqual([]);
+    for (const args of [...each.refuses, ...each.parserRefuses])
+      expect((await send(args)).error?.kind, JSON.stringify(args)).toBe(
+        "invalid_arguments",
+      );
+  });
+
+  test("strict form", async () => {
+    const { strict, parameters } = out.openai.tools.find(
+      (tool) => tool.function.name === each.name,
+    ).function;
+    expect(strict).toBe(each.strict !== false);
+    if (!strict) return;
+    expectOpenAiStrict(parameters);
+    await expectTaken(each.strict, parameters);
+  });
+});
+
+// Alone, most cases take the shortcut of loading only what their signatures need.
+test("each case gives the same bytes alone, by shortcut or not, and the same schema in company", async () => {
+  for (const { files, name, title } of cases) {
+    const alone = project(files, {
+      lib: ["es2022"],
+      types: title === "URL" ? ["node"] : [],
+    });
+    const [quick, whole] = [
+      await alone.inspect(),
+      await alone.inspect({}, { wholeProgram: true }),
+    ];
+    expect(quick.files, title).toEqual(whole.files);
+    expect(quick.catalogs.get("anthropic").tools, title).toEqual(
+      out.anthropic.tools.filter((tool) => tool.name === name),
+    );
+  }
+});
