@@ -187,6 +187,7 @@ export function bind<T extends Toolset>(
         stream: undefined,
       });
     },
+    clientKey: "converse",
     send: (client: Sdk<Method>, body, { stream, signal }) =>
       client[stream ? "converseStream" : "converse"](body, {
         abortSignal: signal,

@@ -66,9 +66,9 @@ type RequestFor<Client> = RequestOf<
   Client,
   At<At<Client, "interactions">, "create">
 >;
-type Steps<Input> = Input extends readonly (infer Step)[]
-  ? { type: "user_input" } extends Step
-    ? Step
+type Steps<Input> = Input extends readonly unknown[]
+  ? { type: "user_input" } extends Input[number]
+    ? Input[number]
     : never
   : never;
 
@@ -148,6 +148,7 @@ export function bind<T extends Toolset>(
         ...(step.token && { continuation_token: step.token }),
         stream: step.stream || undefined,
       }),
+    clientKey: "interactions",
     send: (client: Sdk<Method>, body, { signal }) =>
       client.interactions.create(body, signal && { signal }),
     reader,

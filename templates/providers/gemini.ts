@@ -192,6 +192,7 @@ export function bind<T extends Toolset>(
         }),
         stream: undefined,
       }),
+    clientKey: "models",
     send({ models }: Sdk<Method>, body: Request, { stream, signal }) {
       const config = { ...body.config, ...(signal && { abortSignal: signal }) };
       return models[stream ? "generateContentStream" : "generateContent"]({

@@ -136,6 +136,7 @@ export function bind<T extends Toolset>(
         ...unsent(request, step),
         stream: step.stream || undefined,
       }),
+    clientKey: "responses",
     send: (client: Sdk<Method>, body, { signal }) =>
       client.responses.create(body, { signal }),
     reader,

@@ -1,7 +1,8 @@
-import type { Adapter, Reader, SendOptions, Step } from "./adapter.js";
+import type { Adapter, Step } from "./adapter.js";
 import type { ToolCall, ToolResult } from "./calls.js";
 import { dispatchAll, pendingCalls } from "./dispatch.js";
 import { emit } from "./events.js";
+import { exchange, sender } from "./exchange.js";
 import { answerMessages, review } from "./history.js";
 import { toolName } from "./lookup.js";
 import type {
@@ -10,7 +11,6 @@ import type {
   ParsedCall,
   ResultLimits,
 } from "./options.js";
-import type { Signal } from "./platform.js";
 import { select, type Selection, type ToolOptions } from "./selection.js";
 import type { Toolset, ToolTable } from "./table.js";
 import { TurnBuilder } from "./turn-builder.js";
@@ -73,8 +73,9 @@ async function converse(
   options: Options,
   progress: Progress,
 ): Promise<Outcome<AnyTools, unknown>["stop"]> {
-  const { request, signal, onEvent, maxTurns = 20 } = options;
+  const { request, client, signal, onEvent, maxTurns = 20 } = options;
   if (!(maxTurns >= 1)) throw new Error("maxTurns must be at least 1.");
+  const send = sender(adapter, client);
   const stream = options.stream ?? request.stream === true;
   const { messages, results } = progress;
   const selected = select(table, options);
@@ -86,9 +87,10 @@ async function converse(
   };
   let calls = open;
   let stored: Step<unknown>["stored"];
-  let sent = 0;
+  let turnsLeft = Math.floor(maxTurns);
+  let selection = underWay ? relax(selected) : selected;
 
-  for (;;) {
+  for (; ; selection = relax(selected)) {
     if (!options.approve && !signal?.aborted) {
       progress.pending = pendingCalls(table, calls, options);
       if (progress.pending.length > 0) return "approval";
@@ -96,34 +98,21 @@ async function converse(
     record(await dispatchAll(table, calls, options));
     if (signal?.aborted) return "aborted";
 
-    let selection = underWay || sent > 0 ? relax(selected) : selected;
-    if (sent + 2 > maxTurns && !adapter.lacksNone) {
+    if (turnsLeft === 1 && !adapter.lacksNone) {
       selection = { ...selection, choice: "none" };
     }
     const builder = new TurnBuilder(table, onEvent, ids, messages.length);
     const reader = adapter.reader(builder);
+    const step = { selection, stream, stored, messages: [...messages] };
     do {
-      const { token } = builder;
-      const step = { selection, stream, stored, token };
-      const body = adapter.body(request, { ...step, messages: [...messages] });
+      const body = adapter.body(request, { ...step, token: builder.token });
       builder.resume();
-      sent++;
-      await unlessAborted(
-        exchange(adapter, options.client, body, reader, { stream, signal }),
-        signal,
-      );
-    } while (
-      builder.stop === "paused" &&
-      builder.token &&
-      sent + 1 <= maxTurns &&
-      !signal?.aborted
-    );
+      await exchange(send, body, reader, { stream, signal });
+    } while (--turnsLeft > 0 && builder.canResume && !signal?.aborted);
 
     const turn = builder.finish(reader);
-    const goesOn = turn.stop === "tool_calls" || turn.stop === "paused";
     progress.text = turn.text;
     progress.usage = addUsage(progress.usage, turn.usage);
-    calls = turn.calls;
     if (signal?.aborted && turn.stop === "truncated") return "aborted";
     if (turn.stop === "error") {
       progress.reason = turn.reason ?? "";
@@ -132,14 +121,15 @@ async function converse(
     for (const message of turn.messages) messages.push(message);
     stored = { id: builder.responseId, length: messages.length };
     if (stored.id) progress.responseId = stored.id;
-    if (goesOn && sent + 1 <= maxTurns) continue;
 
-    record(
-      turn.stop === "tool_calls"
-        ? calls.map((call) => deny(call, options))
-        : await dispatchAll(table, calls, options),
-    );
-    return goesOn ? "max_turns" : turn.stop;
+    // Some servers ignore a choice of none.
+    const mayCall = turnsLeft > 0 && selection.choice !== "none";
+    calls = turn.stop === "tool_calls" && mayCall ? turn.calls : [];
+    if (turn.stop !== "tool_calls")
+      record(await dispatchAll(table, turn.calls, options));
+    else if (!mayCall) record(turn.calls.map((call) => deny(call, options)));
+    if (turn.stop !== "tool_calls" && turn.stop !== "paused") return turn.stop;
+    if (turnsLeft === 0) return "max_turns";
   }
 }
 
@@ -150,50 +140,10 @@ function relax(selection: Selection): Selection {
   return { ...selection, relaxed: true, choice: forcing ? "auto" : choice };
 }
 
-async function exchange(
-  adapter: Adapter,
-  client: unknown,
-  body: object,
-  reader: Reader<unknown>,
-  options: SendOptions,
-): Promise<void> {
-  const reply = await (typeof client === "function"
-    ? client(body, options)
-    : adapter.send(client as never, body, options));
-  if (options.signal?.aborted) return;
-  if (typeof reply !== "object" || reply === null) {
-    throw new TypeError("The client must give a parsed response or a stream.");
-  }
-  // Bedrock wraps its events in `{ stream }`.
-  const events =
-    Symbol.asyncIterator in reply ? reply : (reply.stream ?? reply);
-  if (!events[Symbol.asyncIterator] && !Array.isArray(events)) {
-    return reader.response(reply as never);
-  }
-  for await (const event of events) {
-    if (options.signal?.aborted) return;
-    reader.event(event as never);
-  }
-}
-
-/** Ends at once on an abort, whether or not the client heeds the signal. */
-async function unlessAborted(work: Promise<void>, signal: Signal | undefined) {
-  let stop = () => {};
-  const aborted = new Promise<void>((resolve) => (stop = resolve));
-  if (signal?.aborted) stop();
-  signal?.addEventListener("abort", stop);
-  try {
-    await Promise.race([work, aborted]);
-  } catch (error) {
-    if (!signal?.aborted) throw error;
-  } finally {
-    signal?.removeEventListener("abort", stop);
-  }
-}
-
 function deny(call: ToolCall, { onEvent }: Options): ToolResult<AnyTools> {
   const about = { id: call.id, name: toolName(call.name) };
-  const message = "The call did not run, because no turns were left.";
+  const message =
+    "The call did not run, because none was allowed in this turn.";
   const error = { kind: "denied" as const, message };
   const result = { ...about, ok: false as const, error };
   emit(onEvent, { type: "result", ...about, result });
