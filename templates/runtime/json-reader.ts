@@ -33,6 +33,7 @@ export class JsonReader {
 
   private expecting: Expecting = "value";
   private readonly parents: (Container | undefined)[] = [];
+  private readonly parentKeys: (string | number)[] = [];
   private container: Container | undefined = undefined;
   private key: string | number = "";
   private afterComma = false;
@@ -64,6 +65,8 @@ export class JsonReader {
       else if (this.expecting === "word") at = this.readWord(text, at);
       else if (this.readMark(text.charAt(at))) at++;
     }
+    // An unfinished string shows as far as it goes.
+    if (this.expecting === "string" && !this.inKey) this.store(this.token);
     this.position = start + at;
   }
 
@@ -94,6 +97,9 @@ export class JsonReader {
         this.repairs.add("dropped a trailing comma");
       }
       this.container = this.parents.pop();
+      this.key = this.parentKeys.pop() ?? "";
+      // A grown array has room to spare, which a copy gives back.
+      if (inArray && this.container) this.store(container.slice());
       this.closeValue();
     } else if (expecting === "comma") {
       if (mark !== ",") return this.refuse(`"," or "${closer}"`, mark);
@@ -109,7 +115,6 @@ export class JsonReader {
       this.inKey = expecting === "key";
       this.token = "";
       this.expecting = "string";
-      if (!this.inKey) this.store("");
     } else if (expecting === "key") {
       return this.refuse("a key in double quotes", mark);
     } else if (mark === "{" || mark === "[") {
@@ -132,6 +137,7 @@ export class JsonReader {
     const opened = (isArray ? [] : {}) as Container;
     this.store(opened);
     this.parents.push(this.container);
+    this.parentKeys.push(this.key);
     this.container = opened;
     this.key = 0;
     this.afterComma = false;
@@ -170,12 +176,14 @@ export class JsonReader {
       }
     }
     this.token += run;
-    if (!this.inKey) this.store(this.token);
     if (!closed) return text.length;
     if (this.inKey) {
       this.key = this.token;
       this.expecting = "colon";
-    } else this.closeValue();
+    } else {
+      this.store(this.token);
+      this.closeValue();
+    }
     return at + 1;
   }
 
@@ -215,11 +223,14 @@ export class JsonReader {
   }
 
   private store(value: unknown): void {
-    if (!this.container) this.value = value;
-    else if (this.key !== "__proto__") this.container[this.key] = value;
+    const { container, key } = this;
+    if (!container) this.value = value;
+    // Elements get a store of their own, which the engine can keep fast.
+    else if (Array.isArray(container)) container[key as number] = value;
+    else if (key !== "__proto__") container[key] = value;
     else {
       const own = { writable: true, enumerable: true, configurable: true };
-      Object.defineProperty(this.container, this.key, { value, ...own });
+      Object.defineProperty(container, key, { value, ...own });
     }
   }
 
