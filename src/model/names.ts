@@ -10,7 +10,7 @@ export function snakeCase(name: string): string {
 }
 
 export function pascalCase(name: string): string {
-  return name.replace(/(?:^|[^A-Za-z\d]+)([A-Za-z\d]?)/g, (_, first: string) =>
+  return name.replace(/(?:[^A-Za-z\d]+|^)([A-Za-z\d]?)/g, (_, first: string) =>
     first.toUpperCase(),
   );
 }
