@@ -106,7 +106,8 @@ export function reader(turn: TurnBuilder): Reader<Message> {
     } else if (growing) growing.part = { ...part, ...growing.part };
     else return;
     for (const arg of sent.partialArgs ?? []) readArgument(growing.call, arg);
-    if (sent.willContinue || unfinished) return;
+    if (sent.willContinue || (sent.partialArgs && unfinished)) return;
+    unfinished = undefined;
     turn.close(growing.call);
     growing = undefined;
   }

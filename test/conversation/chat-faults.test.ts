@@ -274,6 +274,18 @@ test("content in parts keeps its reasoning out of the text", () => {
   ]);
 });
 
+test("`stop` with a cut call runs none of the turn's calls", () => {
+  const turn = accumulate(openai, [
+    piece(0, "a", FIND, ONE),
+    piece(1, "b", FIND, '{"id":"2'),
+    chunk({}, "stop"),
+  ]);
+  expect(turn).toMatchObject({
+    stop: "truncated",
+    calls: [{ truncated: true }, { truncated: true }],
+  });
+});
+
 test("only the first choice counts", () => {
   const other = {
     choices: [{ index: 1, delta: { content: "No." }, finish_reason: "length" }],

@@ -1,3 +1,4 @@
+import { getEventListeners } from "node:events";
 import { describe, expect, test } from "vitest";
 import { frozen, loadShop, PROVIDERS } from "./shop.js";
 import { call, calling, saying, WIRES } from "./wires/index.js";
@@ -448,6 +449,12 @@ describe("run", () => {
     expect(
       (await send("openai", {}, { signal: control.signal })).bodies,
     ).toEqual([]);
+  });
+
+  test("leaves no listener of its own on the signal", async () => {
+    const { signal } = new AbortController();
+    await send("openai", {}, { signal });
+    expect(getEventListeners(signal, "abort")).toEqual([]);
   });
 
   test("wraps a failure that can carry nothing", async () => {
