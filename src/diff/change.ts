@@ -35,6 +35,8 @@ export interface Pair {
   step: string;
   before: Shape;
   after: Shape;
+  /** Their descriptions were compared along with their properties'. */
+  isProperty?: true;
 }
 
 /** How two shapes differ in themselves, and which of their parts to compare next. */
@@ -57,14 +59,15 @@ export function describeChange(
     : `${what} changed from ${was} to ${is}`;
 }
 
-/** Words can be long, so only the fact is told. */
+/** Words can be long, so only the fact is told. White space does not count. */
 export function wording(
   what: string,
   before: string | undefined,
   after: string | undefined,
   step?: string,
 ): Difference[] {
-  if (before === after) return [];
+  const squeeze = (text: string | undefined) => text?.replace(/\s+/g, " ");
+  if (squeeze(before) === squeeze(after)) return [];
   const verb =
     before === undefined
       ? "added"

@@ -1,12 +1,14 @@
 import { admits } from "../import/admits.js";
+import { joinText } from "../import/reading.js";
 import type { Constraints } from "../model/constraints.js";
-import type {
-  ArrayShape,
-  ObjectShape,
-  Property,
-  RecordShape,
-  Shape,
-  TupleShape,
+import {
+  resolve,
+  type ArrayShape,
+  type ObjectShape,
+  type Property,
+  type RecordShape,
+  type Shape,
+  type TupleShape,
 } from "../model/shape.js";
 import { compareConstraints } from "./bounds.js";
 import {
@@ -53,7 +55,12 @@ export function compareObjects(
     const is = current.get(name);
     if (is) {
       differences.push(...compareProperties(was, is, step));
-      pairs.push({ step, before: was.shape, after: is.shape });
+      pairs.push({
+        step,
+        before: was.shape,
+        after: is.shape,
+        isProperty: true,
+      });
       continue;
     }
     const isTaken = others !== undefined && admits(keysOf(after), name);
@@ -99,12 +106,10 @@ function compareProperties(
   is: Property,
   step: string,
 ): Difference[] {
-  const differences = wording(
-    "description",
-    was.description,
-    is.description,
-    step,
-  );
+  // The model reads the two as one, and which holds the words depends on `$defs`.
+  const wordsOf = ({ description, shape }: Property) =>
+    joinText(description, resolve(shape).description);
+  const differences = wording("description", wordsOf(was), wordsOf(is), step);
   if (was.optional !== is.optional)
     differences.push(
       is.optional

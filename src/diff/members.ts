@@ -13,13 +13,16 @@ type Family = "any" | "string" | "number" | "list" | "object";
 
 /** A range of whole numbers up to this long may be covered value by value. */
 const MAX_LISTED = 1000;
+/** Up to this many members are all tried, however unlike they look. */
+const MAX_SCANNED = 50;
+const ANY_KEY = "*";
 
 /** Whatever a shape allows, taken apart: single values, and all other types. */
 export class Members {
   readonly literals = new Set<Literal>();
   readonly types: Shape[] = [];
   readonly discriminator: string | undefined;
-  readonly #byFamily = new Map<string, Shape[]>();
+  readonly #index = new Map<string, Shape[]>();
 
   constructor(shape: Shape) {
     for (const member of alternatives(shape).map(resolve)) {
@@ -38,20 +41,21 @@ export class Members {
         this.#tagKey(type),
         signatureOf(type),
         this.#likenessOf(type),
+        ...keysTakenBy(type),
       ]) {
-        if (!this.#byFamily.has(key)) this.#byFamily.set(key, []);
-        this.#byFamily.get(key)!.push(type);
+        if (!this.#index.has(key)) this.#index.set(key, []);
+        this.#index.get(key)!.push(type);
       }
   }
 
   get isAny(): boolean {
-    return this.#byFamily.has("any");
+    return this.#index.has("any");
   }
 
   has(value: Literal): boolean {
     return (
       this.literals.has(value) ||
-      this.#family(typeof value).some((type) => admits(type, value))
+      this.#under(typeof value).some((type) => admits(type, value))
     );
   }
 
@@ -72,13 +76,12 @@ export class Members {
     const inPlace = this.types[index];
     if (inPlace && this.#likenessOf(inPlace) === this.#likenessOf(type))
       yield inPlace;
-    yield* this.#family(this.#likenessOf(type));
+    yield* this.#under(this.#likenessOf(type));
     if (this.tagOf(type) === undefined) {
-      yield* this.#family(signatureOf(type));
-      yield* this.#family(familyOf(type));
+      yield* this.#relatives(type);
     } else {
-      yield* this.#family(this.#tagKey(type));
-      yield* this.#family("object=");
+      yield* this.#under(this.#tagKey(type));
+      yield* this.#under("object=");
     }
   }
 
@@ -89,7 +92,7 @@ export class Members {
         ? [signatureOf(type), familyOf(type)]
         : [this.#tagKey(type), "object="];
     return keys
-      .map((key) => this.#family(key))
+      .map((key) => this.#under(key))
       .find(({ length }) => length === 1)?.[0];
   }
 
@@ -119,6 +122,18 @@ export class Members {
     return tag ? tagOf(tag) : undefined;
   }
 
+  /** Its whole family, those with its signature first, or, among many objects, those that take its rarest key. */
+  #relatives(type: Shape): Shape[] {
+    const family = this.#under(familyOf(type));
+    if (family.length <= MAX_SCANNED || familyOf(type) !== "object")
+      return [...this.#under(signatureOf(type)), ...family];
+    const holders = keysTakenBy(type)
+      .map((key) => this.#under(key))
+      .filter(({ length }) => length > 0);
+    const [rarest = []] = holders.sort((a, b) => a.length - b.length);
+    return [...rarest, ...this.#under(ANY_KEY)];
+  }
+
   #likenessOf(type: Shape): string {
     const names =
       type.kind === "object" ? type.properties.map(({ name }) => name) : [];
@@ -129,8 +144,8 @@ export class Members {
     return `${familyOf(type)}=${JSON.stringify(this.tagOf(type)) ?? ""}`;
   }
 
-  #family(key: string): Shape[] {
-    return this.#byFamily.get(key) ?? [];
+  #under(key: string): Shape[] {
+    return this.#index.get(key) ?? [];
   }
 }
 
@@ -138,6 +153,14 @@ export function familyOf({ kind }: Shape): Family {
   if (kind === "array" || kind === "tuple") return "list";
   if (kind === "record") return "object";
   return (kind === "builtin" ? "string" : kind) as Family;
+}
+
+function keysTakenBy(type: Shape): string[] {
+  if (type.kind !== "object") return type.kind === "record" ? [ANY_KEY] : [];
+  return [
+    ...type.properties.map(({ name }) => `.${name}`),
+    ...(type.rest ? [ANY_KEY] : []),
+  ];
 }
 
 /** Equal for types of one family with the same constraints and required keys. */

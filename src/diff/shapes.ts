@@ -5,6 +5,7 @@ import {
   wording,
   type Change,
   type Comparison,
+  type Pair,
   type Side,
 } from "./change.js";
 import { compareLists, compareObjects } from "./containers.js";
@@ -85,21 +86,24 @@ export function diffShapes(
 
   const changes: Omit<Change, "tool">[] = [];
   const told = new PairMap<true>();
-  const queue = [{ path: side as string, before, after }];
-  for (const { path, ...pair } of queue) {
+  const queue: [path: string, pair: Pair][] = [
+    [side, { step: "", before, after }],
+  ];
+  for (const [path, pair] of queue) {
     const [was, is] = [resolve(pair.before), resolve(pair.after)];
     if (told.get(was, is)) continue;
     told.set(was, is, true);
     const { differences, pairs } = compare(was, is);
-    const words = wording("description", was.description, is.description);
+    const words = pair.isProperty
+      ? []
+      : wording("description", was.description, is.description);
     for (const { step = "", message, effect } of [...differences, ...words])
       changes.push({
         path: path + step,
         message,
         breaking: breaks(effect, side),
       });
-    for (const { step, ...next } of pairs)
-      queue.push({ path: path + step, ...next });
+    for (const next of pairs) queue.push([path + next.step, next]);
   }
   return changes;
 }

@@ -112,7 +112,7 @@ function readBound(
   if (takes === "pattern")
     bound = typeof value === "string" ? unicodePattern(value) : undefined;
   else if (typeof number === "number" && Number.isFinite(number)) {
-    const isCount = Number.isInteger(number) && number >= 0;
+    const isCount = Number.isSafeInteger(number) && number >= 0;
     if (
       takes === "number" ||
       (takes === "count" ? isCount : takes === "positive" && number > 0)

@@ -32,7 +32,7 @@ interface Site {
 export class Declarations {
   readonly #names = new UniqueNames(GLOBAL_TYPES);
   readonly #structures = new Structures();
-  readonly #nameByStructure = new Map<number, string>();
+  readonly #nameByStructure = new Map<string, string>();
   readonly #comments: string[] = [];
   #root!: {
     shape: Shape;
@@ -114,7 +114,8 @@ export class Declarations {
 
   #nameOf(shape: Shape, hint: string): string {
     if (shape === this.#root.shape) return this.#root.name;
-    const structure = this.#root.structureOf(shape);
+    // A made-up name tells of one tool, so only definitions are shared between tools.
+    const structure = `${this.#root.structureOf(shape)} ${shape.name ? "" : this.#root.name}`;
     let name = this.#nameByStructure.get(structure);
     if (!name) {
       name = this.#names.take(

@@ -9,21 +9,27 @@ const STRING: Shape = { kind: "string" };
 
 /** An object or a record; undefined if no object fits. */
 export function readObject(reading: Reading): Shape | undefined {
-  const declared = new Set(
-    fieldsOf(reading, "properties").flatMap((field) =>
-      [...field.children.keys()].filter((key) => typeof key === "string"),
-    ),
+  const declared = new Map<string, JsonNode[]>();
+  for (const field of fieldsOf(reading, "properties"))
+    for (const [name, child] of field.children)
+      if (typeof name === "string")
+        declared.set(name, [...(declared.get(name) ?? []), child]);
+  const ruling = reading.nodes.filter((node) =>
+    node.get("additionalProperties", "patternProperties"),
   );
   const required = requiredNames(reading);
   const keyRules = fieldsOf(reading, "propertyNames");
   const keys = keyRules.length ? reading.shapeOf(keyRules) : STRING;
-  const names = new Set([...declared, ...required.keys()]);
+  const names = new Set([...declared.keys(), ...required.keys()]);
   if (keys?.kind === "enum")
     for (const { value } of keys.members) names.add(String(value));
 
   const properties: Property[] = [];
   for (const name of names) {
-    const rules = reading.nodes.flatMap((node) => schemasOf(name, node));
+    const rules = [
+      ...(declared.get(name) ?? []),
+      ...ruling.flatMap((node) => otherRules(name, node)),
+    ];
     const nodes = rules.filter((rule) => !isClosing(rule));
     const demand = required.get(name);
     const closing = rules.find(isClosing);
@@ -76,17 +82,16 @@ function requiredNames(reading: Reading): Map<string, JsonNode> {
   return names;
 }
 
-/** What one schema demands of the value under a key. */
-function schemasOf(name: string, node: JsonNode): JsonNode[] {
-  const own = node.get("properties")?.children.get(name);
+/** What one schema demands of the value under a key, apart from its `properties`. */
+function otherRules(name: string, node: JsonNode): JsonNode[] {
   const matching = [...(node.get("patternProperties")?.children ?? [])]
     .filter(([source]) => {
       const pattern = unicodePattern(String(source));
       return pattern !== undefined && new RegExp(pattern, "u").test(name);
     })
     .map(([, child]) => child);
-  if (own) return [own, ...matching];
-  if (matching.length) return matching;
+  if (matching.length || node.get("properties")?.children.has(name))
+    return matching;
   const others = node.get("additionalProperties");
   return others && others.value !== true ? [others] : [];
 }

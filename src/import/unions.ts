@@ -100,11 +100,16 @@ const repeats = (values: unknown[]): boolean =>
 
 function objectsMayOverlap(objects: ObjectShape[]): boolean {
   const key = discriminatorOf(objects);
-  const tags = objects.map(
-    ({ properties }) =>
-      properties.filter(({ name }) => name === key).map(tagOf)[0],
+  const tagged = objects.flatMap(({ properties }) =>
+    properties.filter(({ name }) => name === key),
   );
-  if (!tags.includes(undefined) && !repeats(tags)) return false;
+  const tags = tagged.flatMap(
+    (property) => tagOf({ ...property, optional: undefined }) ?? [],
+  );
+  // One object may leave its tag out, as pydantic's do when the tag has a default.
+  const untagged = tagged.filter(({ optional }) => optional);
+  if (new Set(tags).size === objects.length && untagged.length < 2)
+    return false;
   const holders = new Map<string, number>();
   for (const { properties } of objects)
     for (const { name } of properties)

@@ -217,7 +217,7 @@ test("on random schemas, nothing differs from itself and no lost value is called
         }
       },
     ),
-    { seed: 11, numRuns: Number(process.env.RUNS ?? 400) },
+    { seed: 11, numRuns: 400 },
   );
   expect(safe).toBeGreaterThan(200);
 });

@@ -42,7 +42,7 @@ const string = { type: "string" };
 
 test("random schemas take and refuse the same values after import", async () => {
   const tools = fc
-    .sample(anySchema, { seed: 3, numRuns: Number(process.env.RUNS ?? 120) })
+    .sample(anySchema, { seed: 3, numRuns: 120 })
     .map((schema, index) => ({ ...recursiveTool(schema), name: `t${index}` }))
     .filter((tool) => read([tool]).messages.length === 0);
   const values = fc.sample(anyValue, { seed: 4, numRuns: 150 });
@@ -58,7 +58,7 @@ test("random schemas take and refuse the same values after import", async () => 
     const refused = values.filter(
       (v) => isValid({ v }) && !parseArguments(name, { v }).ok,
     );
-    expect(refused, JSON.stringify(inputSchema)).toEqual([]);
+    expect({ inputSchema, refused }).toEqual({ inputSchema, refused: [] });
   }
 });
 

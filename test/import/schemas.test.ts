@@ -134,6 +134,17 @@ describe("a schema that a type can hold is read exactly, with no warning", () =>
       [{}, { a: "", b: "" }],
     ],
     [
+      "a tag with a default",
+      {
+        oneOf: [
+          object({ kind: { const: "a" } }),
+          object({ kind: { const: "b", default: "b" } }, []),
+        ],
+      },
+      [{}, { kind: "a" }],
+      [{ kind: "c" }],
+    ],
+    [
       "keys by pattern",
       {
         type: "object",
@@ -226,13 +237,14 @@ describe("a schema that a type can hold is read exactly, with no warning", () =>
           if (messages.length) return;
           exact++;
           const isValid = validator(tool.inputSchema);
-          for (const v of values)
-            expect(admits(tools[0].arguments, { v }), JSON.stringify(v)).toBe(
-              isValid({ v }),
-            );
+          expect(
+            values.filter(
+              (v) => admits(tools[0].arguments, { v }) !== isValid({ v }),
+            ),
+          ).toEqual([]);
         },
       ),
-      { seed: 7, numRuns: Number(process.env.RUNS ?? 300) },
+      { seed: 7, numRuns: 300 },
     );
     expect(exact).toBeGreaterThan(150);
   });
