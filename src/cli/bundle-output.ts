@@ -34,6 +34,8 @@ export async function outputInMemory(flags: ProjectFlags): Promise<Output> {
   const last = readJsonCache<Output & { observations: Observation[] }>(path);
   if (last?.observations.every((each) => inputs.stillHolds(each))) return last;
 
+  // Makes the folder first, or its appearing would count as a change next time.
+  writeCache(path, "null");
   preloadCompiler();
   const { openSession, runPasses } = await import("../generate.js");
   const { files, diagnostics, out, tsconfig } = await runPasses(

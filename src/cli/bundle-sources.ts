@@ -59,10 +59,12 @@ export function ownLocations(projectFile: string): Plugin {
         __dirname: "__here.dirname",
         __filename: "__here.filename",
         "require.resolve": "__here.require.resolve",
+        // For `require.main === module`, in a file that also has exports.
+        module: "__module",
       };
       build.initialOptions.banner = {
         js: `import { createRequire as __createRequire } from "node:module";
-const require = __createRequire(${JSON.stringify(projectFile)}), module = {};`,
+const require = __createRequire(${JSON.stringify(projectFile)}), __module = {};`,
       };
       build.onLoad({ filter: /\.[cm]?[jt]sx?$/ }, async ({ path }) => {
         const source = await readFile(path, "utf8");

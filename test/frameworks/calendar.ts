@@ -13,10 +13,20 @@ interface Guest {
   passwordHash: string;
 }
 
+interface Booking {
+  until: Date;
+  fee: bigint;
+  link: URL;
+  rooms: Set<string>;
+  seats: Map<string, number>;
+  pin: Uint8Array;
+  note: string | undefined;
+}
+
 /** Book a call.
  * @tool
  * @idempotent */
-export function book(at: Date, minutes = 30, fee?: bigint) {
+export function book(at: Date, minutes = 30, fee?: bigint): Booking {
   return {
     until: new Date(+at + minutes * 60_000),
     fee: fee ?? 0n,
@@ -24,7 +34,7 @@ export function book(at: Date, minutes = 30, fee?: bigint) {
     rooms: new Set(["blue"]),
     seats: new Map([["blue", 4]]),
     pin: new Uint8Array([1, 2]),
-    note: undefined as string | undefined,
+    note: undefined,
   };
 }
 
@@ -54,7 +64,7 @@ export function cancel(log: Log, id: number): void {
 /** Save notes.
  * @tool
  * @defer */
-export async function save(log: Log, notes: Record<string, unknown>) {
+export async function save(log: Log, notes: Record<string, unknown>): Promise<void> {
   log.push("saving");
   await new Promise((resolve) => setTimeout(resolve, 5));
   log.push("saved " + Object.keys(notes));

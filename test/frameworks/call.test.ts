@@ -72,6 +72,7 @@ test("an ESM project keeps its aliases, packages and locations", () => {
         import { linked } from "linked";
         import { near } from "near";
 
+        export const [require, module] = [1, 2];
         const __dirname = dirname(fileURLToPath(import.meta.url));
         ${tool(`function show() {
           const note = readFileSync(__dirname + "/note.txt", "utf8");

@@ -214,3 +214,10 @@ test("a long result is cut as text, and whole or absent as data", async () => {
   expect([huge.isError, huge.structuredContent]).toEqual([true, undefined]);
   expect(huge.content[0].text).toContain("succeeded");
 });
+
+test("a result that JSON cannot hold still reaches the client", async () => {
+  const { call } = await overHttp("v2 McpServer", "v1");
+  const { content } = await call("book", { at: AT, minutes: 1e15 });
+  expect(content[0].text).toContain("succeeded");
+  expect(content[1].text).toContain('"until":"Invalid Date"');
+});

@@ -32,6 +32,8 @@ describe("values", () => {
     ["object keys", new Map([[{ a: 1 }, 2]]), '[[{"a":1},2]]'],
     ["another realm's Map", runInNewContext("new Map([[1,2]])"), '{"1":2}'],
     ["NaN", [NaN, -Infinity], '["NaN","-Infinity"]'],
+    ["an invalid Date", new Date(NaN), "Invalid Date"],
+    ["what holds no data", [Promise.resolve(1)], '["[Promise]"]'],
     ["gaps", { a: undefined, f: fail, b: [undefined] }, '{"b":[null]}'],
     ["a cycle", cycle, '{"n":1,"self":"[Circular]"}'],
     ["a shared value", [shared, shared], "[[1],[1]]"],
@@ -50,6 +52,19 @@ describe("values", () => {
     ],
   ])("%s", (_, value, text) => {
     expect(render(value).text).toBe(text);
+  });
+
+  test("a settled promise keeps its exception private", async () => {
+    const exposed = Object.assign(new Error("No such order."), {
+      expose: true,
+    });
+    const reasons = [new Error("secret"), exposed, "fraud"];
+    const settled = Promise.allSettled(reasons.map((r) => Promise.reject(r)));
+    expect(render(await settled).json.map(({ reason }) => reason)).toEqual([
+      "It failed.",
+      { name: "Error", message: "No such order." },
+      "fraud",
+    ]);
   });
 
   test("too deep for the stack", () => {
