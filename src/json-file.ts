@@ -1,6 +1,5 @@
 import { readFileSync } from "node:fs";
 import {
-  findNodeAtLocation,
   parseTree,
   printParseErrorCode,
   type Node,
@@ -53,19 +52,36 @@ export function parseJsonText(path: string, text: string): JsonFile {
       at: positionAt(first?.offset ?? 0),
     });
   }
-  const find = (keys: (string | number)[]): Node =>
-    findNodeAtLocation(root, [...keys]) ?? find(keys.slice(0, -1));
+  const indexes = new Map<Node, Map<unknown, Node>>();
+  const find = (keys: (string | number)[]): Node => {
+    let node = root;
+    for (const key of keys) {
+      if (!indexes.has(node)) indexes.set(node, new Map(entriesOf(node)));
+      const child = indexes.get(node)!.get(key);
+      if (!child) break;
+      node = child;
+    }
+    return node;
+  };
   return {
     value: valueOf(root),
     positionOf: (keys) => positionAt(find(keys).offset),
   };
 }
 
+function entriesOf({ type, children = [] }: Node): [string | number, Node][] {
+  if (type === "array") return [...children.entries()];
+  return children.map(({ children: [key, value] = [] }) => [
+    key!.value,
+    value!,
+  ]);
+}
+
 /** The library's own reading gives objects with no prototype. */
-function valueOf({ type, children = [], value }: Node): unknown {
-  if (type === "array") return children.map(valueOf);
-  if (type !== "object") return value;
+function valueOf(node: Node): unknown {
+  if (node.type === "array") return node.children!.map(valueOf);
+  if (node.type !== "object") return node.value;
   return Object.fromEntries(
-    children.map((pair) => pair.children!.map(valueOf)),
+    entriesOf(node).map(([key, child]) => [key, valueOf(child)]),
   );
 }

@@ -76,6 +76,8 @@ export class Builder {
       this.#settings = observeSettings(this.inputs, config.out);
       this.#formatter = startFormatter(config, this.#settings);
     }
+    // A `node_modules` that appeared only after the run would outdate its record.
+    if (this.#mode === "generate") writeCache(recordPath(this.#flags));
     preloadCompiler();
     const { openSession, runPasses } = await import("../generate.js");
     this.#session ??= openSession(config, this.inputs);

@@ -27,10 +27,11 @@ export function readJsonCache<T>(path: string): T | undefined {
   }
 }
 
-export function writeCache(path: string, data: string | Buffer): void {
+/** With no data, only makes room for the file. */
+export function writeCache(path: string, data?: string | Buffer): void {
   try {
     mkdirSync(dirname(path), { recursive: true });
-    writeFileAtomic.sync(path, data, { fsync: false });
+    if (data) writeFileAtomic.sync(path, data, { fsync: false });
   } catch {
     // A read-only or full disk costs only speed.
   }

@@ -61,11 +61,10 @@ export async function init(): Promise<number> {
   if (!create(CONFIG_FILE, config)) console.log(`Kept ${CONFIG_FILE}.`);
   addScripts(manifest.scripts ?? {});
 
-  const inputs = new Inputs();
-  const settings = loadConfig({}, inputs);
-  if (settings.tsconfig === resolve("tsconfig.json"))
+  if (loadConfig({}, new Inputs()).tsconfig === resolve("tsconfig.json"))
     create("tsconfig.json", TSCONFIG);
-  if (!new SourceReader(settings, inputs).mayHoldTools())
+  const inputs = new Inputs();
+  if (!new SourceReader(loadConfig({}, inputs), inputs).mayHoldTools())
     create("src/tools.ts", FIRST_TOOL);
   console.log("Next: mark functions with @tool, and run `npm run tools`.");
   return 0;

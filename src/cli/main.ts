@@ -35,7 +35,7 @@ const program = new Command("toolwright")
 /** A command that reads the project's tools. */
 function projectCommand(usage: string, description: string): Command {
   return program
-    .command(usage, { isDefault: usage === "generate" })
+    .command(usage)
     .description(description)
     .option("-p, --project <path>", "the tsconfig that lists the tool files")
     .option("-o, --out <folder>", "where the output goes")
@@ -134,8 +134,14 @@ program
     ),
   );
 
+// Commander's own default command would swallow a misspelt one as its argument.
+const args = process.argv.slice(2);
+const namesCommand = /^([^-]|-h$|--help$|-V$|--version$)/.test(args[0] ?? "");
+
 try {
-  await program.parseAsync();
+  await program.parseAsync(namesCommand ? args : ["generate", ...args], {
+    from: "user",
+  });
 } catch (error) {
   if (error instanceof CommanderError)
     process.exitCode = error.exitCode && EXIT_USAGE;

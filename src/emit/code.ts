@@ -32,7 +32,11 @@ export function quote(text: string): string {
 }
 
 export function literal(value: Json): string {
-  return typeof value === "string" ? quote(value) : JSON.stringify(value);
+  if (typeof value === "string") return quote(value);
+  // Prettier writes 1e+21 without its plus.
+  return typeof value === "number"
+    ? String(value).replace("+", "")
+    : JSON.stringify(value);
 }
 
 export function list(values: readonly Json[]): string {

@@ -26,7 +26,7 @@ const TYPESCRIPT: Layout = {
 export function printData(root: Json, layout = TYPESCRIPT, taken = 0): string {
   const { width, indent, indentWidth, padding } = layout;
   const isJson = layout.syntax === "json";
-  const scalar = isJson ? JSON.stringify : literal;
+
   const keys = new Map<string, string>();
   const keyText = (key: string): string => {
     let text = keys.get(key);
@@ -44,7 +44,7 @@ export function printData(root: Json, layout = TYPESCRIPT, taken = 0): string {
       const text =
         typeof value === "string" && value.length > room
           ? undefined
-          : scalar(value);
+          : literal(value);
       return text && text.length <= room ? text : undefined;
     }
     const isArray = Array.isArray(value);
@@ -74,7 +74,7 @@ export function printData(root: Json, layout = TYPESCRIPT, taken = 0): string {
     margin: string,
     taken: number,
   ): string => {
-    if (typeof value !== "object" || value === null) return scalar(value);
+    if (typeof value !== "object" || value === null) return literal(value);
     const line = oneLine(
       value,
       Math.max(2, width - depth * indentWidth - taken),

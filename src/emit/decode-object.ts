@@ -1,4 +1,4 @@
-import { aliasesOf, isPatch, mimicsPatchForm } from "../model/forms.js";
+import { aliasesOf, isPatch, patchReading } from "../model/forms.js";
 import { pascalCase, UniqueNames } from "../model/names.js";
 import type { ObjectShape, Property } from "../model/shape.js";
 import { access, block, list, quote, valueKey } from "./code.js";
@@ -34,8 +34,9 @@ export function objectBody(
       code = `${imports.use("renamed")}(raw, d, ${quote(name)}, ${quote(alias)})`;
     else if (isInherited(name))
       code = `${imports.use("own")}(raw, ${quote(name)})`;
-    if (isPatch(property) && !mimicsPatchForm(property.shape))
-      code = `${imports.use("patch")}(${code}, d)`;
+    const reading = isPatch(property) && patchReading(property.shape);
+    if (reading && reading !== "ambiguous")
+      code = `${imports.use("patch")}(${code}, d${reading === "by value" ? ", true" : ""})`;
     if (code === plain) return code;
     const local = names.take(`sent${pascalCase(name)}`);
     locals.push(`const ${local} = ${code};`);

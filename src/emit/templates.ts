@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import type { ImportExtension } from "../model/tool.js";
 import { PACKAGE_ROOT } from "../package.js";
-import type { Module } from "./code.js";
+import { namedList, type Module } from "./code.js";
 
 const IMPORT = /(?<= from ")(\.[^"]*?)(?:\.[jt]s)?(?=";)/g;
 
@@ -38,11 +38,22 @@ export function templatesFor(
     for (const next of importsOf(path, source)) wanted.add(next);
     // Only the imports vary between projects, so the rest can be formatted ahead of time.
     const [, head, body] = /^([^]* from "[^"]*";\n\n)?([^]*)$/.exec(source)!;
-    const parts = [head?.replace(IMPORT, `$1${extension}`), body];
+    const parts = [head && withExtension(head, extension), body];
     templates.push({
       path,
       sections: parts.flatMap((code) => (code ? { code: code.trimEnd() } : [])),
     });
   }
   return templates;
+}
+
+/** A shorter path may let a list of names fit on one line again. */
+function withExtension(imports: string, extension: ImportExtension): string {
+  return imports
+    .replace(IMPORT, `$1${extension}`)
+    .replace(
+      /^(\w+(?: type)?) \{\n([^}]*)\} from "(.*)";/gm,
+      (_, keyword: string, names: string, from: string) =>
+        namedList(keyword, names.trim().split(/,\s*/).filter(Boolean), from),
+    );
 }

@@ -14,21 +14,6 @@ export interface Conversion {
   diagnostics: Diagnostic[];
 }
 
-const GEMINI_NAME = /^[A-Za-z_][\w.:-]{0,127}$/;
-const PLAIN_NAME = /^[\w-]{1,64}$/;
-
-/** A converted catalog serves one provider, so a name changes only if that one refuses it. */
-const NAME_RULES: Record<ProviderId, RegExp | undefined> = {
-  openai: PLAIN_NAME,
-  "openai-responses": PLAIN_NAME,
-  anthropic: PLAIN_NAME,
-  gemini: GEMINI_NAME,
-  "gemini-interactions": GEMINI_NAME,
-  bedrock: PLAIN_NAME,
-  mcp: /^[\w.-]{1,128}$/,
-  "ai-sdk": undefined,
-};
-
 /** The parts of a tool that only some providers have a field for. */
 const EXTRAS = {
   result: "the output schema",
@@ -47,7 +32,8 @@ export function convertTools(
   to: ProviderId,
 ): Conversion {
   const provider = PROVIDERS[to];
-  const { tools: specs, diagnostics } = fitNames(imported, NAME_RULES[to]);
+  // A converted catalog serves one provider, so a name changes only if that one refuses it.
+  const { tools: specs, diagnostics } = fitNames(imported, provider.toolNames);
   const catalog = buildCatalog(
     provider,
     specs,

@@ -39,19 +39,34 @@ export function isPatch({ optional, shape }: Property): boolean {
   return !!optional && takesNull(shape);
 }
 
-/** Whether `{"omit": true}` or `{"value": …}` could also be a plain value of the type. */
-export function mimicsPatchForm(shape: Shape): boolean {
-  return alternatives(shape)
-    .map(resolve)
-    .some((member) => {
-      if (member.kind !== "object")
-        return member.kind === "any" || member.kind === "record";
-      const required = member.properties.filter(({ optional }) => !optional);
-      const takesOnly = (key: string) =>
-        required.every(({ name }) => name === key) &&
-        (!!member.rest || member.properties.some(({ name }) => name === key));
-      return takesOnly("value") || takesOnly("omit");
-    });
+/**
+ * How `{"omit": true}` and `{"value": …}` are told from a plain value of the
+ * type: by their key, by what `value` holds too, or not at all.
+ */
+export function patchReading(
+  shape: Shape,
+): "by key" | "by value" | "ambiguous" {
+  const members = alternatives(shape).map(resolve);
+  const rivals = members.filter((member) => {
+    if (member.kind !== "object")
+      return member.kind === "any" || member.kind === "record";
+    const required = member.properties.filter(({ optional }) => !optional);
+    const takesOnly = (key: string) =>
+      required.every(({ name }) => name === key) &&
+      (!!member.rest || member.properties.some(({ name }) => name === key));
+    return takesOnly("value") || takesOnly("omit");
+  });
+  if (rivals.length === 0) return "by key";
+  // In the strict form of a record, `value` holds null or a list, which no text or number is.
+  const isTextOrNumber = (value: Shape) =>
+    value.kind === "enum"
+      ? value.members.every((member) => typeof member.value !== "boolean")
+      : ["string", "number", "builtin"].includes(value.kind);
+  const isSimple = (member: Shape) =>
+    member.kind === "null" ||
+    (member.kind === "record" &&
+      alternatives(member.values).every(isTextOrNumber));
+  return members.every(isSimple) ? "by value" : "ambiguous";
 }
 
 /** The one type of all of a tuple's elements, if they have one. */

@@ -72,6 +72,7 @@ function overLimits(schemas: JsonObject[]): (string | undefined)[] {
 
 export const anthropic: Provider = {
   title: "Anthropic Messages",
+  toolNames: /^[\w-]{1,64}$/,
   dialect: { ...NATURAL, keys: KEYS },
   strictness: { byDefault: false, dialect: STRICT, overLimits },
   cacheMinimum: [1024, 4096],

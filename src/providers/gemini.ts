@@ -6,6 +6,7 @@ const KEPT = new Set(["minimum", "maximum", "format", "minItems", "maxItems"]);
 
 export const gemini: Provider = {
   title: "Gemini generateContent",
+  toolNames: /^[A-Za-z_][\w.:-]{0,127}$/,
   // The keywords that the SDK's `responseJsonSchema` documents.
   dialect: {
     ...NATURAL,

@@ -28,6 +28,7 @@ function titleOf({ name, label }: ToolSpec): string {
 
 export const mcp: Provider = {
   title: "Model Context Protocol",
+  toolNames: /^[\w.-]{1,128}$/,
   // A host passes a schema on to whichever provider it uses.
   dialect: aiSdk.dialect,
   exports: ["callTool", "register"],

@@ -67,6 +67,7 @@ function overLimit(root: JsonObject): string | undefined {
 
 export const openai: Provider = {
   title: "OpenAI Chat Completions",
+  toolNames: /^[\w-]{1,64}$/,
   dialect: { ...NATURAL, needsItems: true },
   strictness: {
     byDefault: true,

@@ -22,6 +22,8 @@ export interface Strictness {
 
 export interface Provider {
   title: string;
+  /** The names that it takes, where it has a rule. */
+  toolNames?: RegExp;
   dialect: Dialect;
   strictness?: Strictness;
   /** The most tools that one request may carry. */

@@ -110,7 +110,7 @@ export function readObject(
 
   const shape: ObjectShape = { kind: "object", properties: [] };
   const problems: Problem[] = [];
-  const values = written && valuesOf(written);
+  const values = valuesOf(ancestry?.record);
   for (const symbol of symbols) {
     const outcome = readProperty(
       reader,
@@ -132,7 +132,13 @@ export function readObject(
         reader.intern({ kind: "any", opaque: true }),
       ],
     };
-  return withIndexSignature(reader, type, shape, written, ancestry?.scope);
+  return withIndexSignature(
+    reader,
+    type,
+    shape,
+    ancestry?.record,
+    ancestry?.scope,
+  );
 }
 
 /** Looks for methods before any property is read, which spares reading a whole SDK. */
@@ -175,10 +181,10 @@ function isPrivate({ valueDeclaration, name }: ts.Symbol): boolean {
 }
 
 /** Where the one type of all values is written, in `Record<K, V>` or a mapped type. */
-function valuesOf(written: Written): Site | undefined {
-  const { node, scope } = written;
-  if (!ts.isMappedTypeNode(node)) return argumentOf(written, 1);
-  return node.type && { node: node.type, scope };
+function valuesOf(record: Written | undefined): Site | undefined {
+  if (!record || !ts.isMappedTypeNode(record.node))
+    return argumentOf(record, 1);
+  return record.node.type && { node: record.node.type, scope: record.scope };
 }
 
 function readProperty(
@@ -258,7 +264,7 @@ function withIndexSignature(
   reader: ShapeReader,
   type: ts.Type,
   shape: ObjectShape,
-  written: Written | undefined,
+  record: Written | undefined,
   scope: Scope | undefined,
 ): Outcome {
   const indexes = reader.reading.checker
@@ -276,13 +282,13 @@ function withIndexSignature(
   if (!index) return shape;
   const site = index.declaration
     ? siteOf(index.declaration, scope)
-    : written && valuesOf(written);
+    : valuesOf(record);
   const values = readSlot(reader, "[key]", index.type, site);
   if (values instanceof Refusal) return values;
 
   const keySite = index.declaration
     ? siteOf(index.declaration.parameters[0]!, scope)
-    : argumentOf(written, 0);
+    : argumentOf(record, 0);
   const read = reader.readPart(
     "[key]",
     undefined,

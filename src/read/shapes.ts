@@ -348,7 +348,7 @@ export class ShapeReader {
     this.reading.report({
       severity: "warning",
       message: `In ${this.tool}, ${pathText({ path })} ${problem!.reason}, so ${what} is left out.`,
-      fix: "To say that this is meant, mark it @hidden or remove it from the type.",
+      fix: "To say that this is meant, mark it @hidden, or leave it out with Omit or Exclude.",
       at: node && this.reading.positionOf(node),
     });
   }

@@ -34,6 +34,12 @@ export interface Written extends Site {
   unresolved: ts.Node | undefined;
 }
 
+export interface Ancestry extends Pick<Written, "scope" | "unresolved"> {
+  context: boolean;
+  /** The `Record` or mapped type that undeclared keys come from. */
+  record: Written | undefined;
+}
+
 /** Library types that keep all that is said of their first argument. */
 const TRANSPARENT = new Set(
   "Awaited Exclude Extract NoInfer NonNullable Omit Partial Pick Promise PromiseLike Readonly Required".split(
@@ -159,24 +165,24 @@ export class SourceFollower {
    * Looks through what an object type extends, intersects or maps, for the
    * scope of its properties and for what it inherits.
    */
-  ancestry(
-    written: Written,
-  ): Pick<Written, "scope" | "unresolved"> & { context: boolean } {
+  ancestry(written: Written): Ancestry {
     const bindings = new Map<ts.Node, Site>();
     const seen = new Set<ts.Node>();
     let [unresolved, context] = [written.unresolved, false];
+    let record: Written | undefined;
     const visit = (at: Written): void => {
       unresolved ??= at.unresolved;
       context ||= !!at.notes?.context;
       if (seen.has(at.node) || context) return;
       seen.add(at.node);
+      if (ts.isMappedTypeNode(at.node) || argumentOf(at, 1)) record ??= at;
       for (const [parameter, site] of at.scope?.bindings ?? [])
         if (!bindings.has(parameter)) bindings.set(parameter, site);
       for (const node of this.#basesOf(at))
         visit(this.follow({ node, scope: at.scope }));
     };
     visit(written);
-    return { scope: this.#intern(bindings), unresolved, context };
+    return { scope: this.#intern(bindings), unresolved, context, record };
   }
 
   #basesOf({ node, symbol }: Written): readonly ts.Node[] {
@@ -335,7 +341,7 @@ export function argumentOf(
   const { node, scope } = written;
   const argument = ts.isArrayTypeNode(node)
     ? node.elementType
-    : ts.isTypeReferenceNode(node)
+    : isReference(node)
       ? node.typeArguments?.[index]
       : undefined;
   return argument && { node: argument, scope };

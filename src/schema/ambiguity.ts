@@ -10,23 +10,27 @@ import {
 
 /** Whether the strict form of one member could be read as another member's value. */
 export function isAmbiguous(union: UnionShape): boolean {
-  const containers = alternatives(union).filter((member) =>
-    isContainer(resolve(member)),
-  );
-  const objects = containers.filter(
-    (member) => resolve(member).kind === "object",
-  );
-  const isTagged = taggingOf(objects) !== undefined;
+  const containers = alternatives(union).map(resolve).filter(isContainer);
+  const objects = containers.filter((member) => member.kind === "object");
+  const others = containers.filter((member) => member.kind !== "object");
   const seen = new Map<Shape, Set<Shape>>();
-  return containers.some((a) =>
-    containers.some((b) => {
-      const areTagged =
-        isTagged &&
-        resolve(a).kind === "object" &&
-        resolve(b).kind === "object";
-      return !areTagged && misreads(a, b, seen);
-    }),
-  );
+  if (others.some((a) => containers.some((b) => misreads(a, b, seen))))
+    return true;
+  if (taggingOf(objects)) return false;
+
+  // An object can pass only for one that has all its keys, its rarest included.
+  const owners = new Map<string, ObjectShape[]>();
+  for (const object of objects)
+    for (const { name } of object.properties) {
+      if (!owners.has(name)) owners.set(name, []);
+      owners.get(name)!.push(object);
+    }
+  return objects.some((a) => {
+    const [rivals = []] = a.properties
+      .map(({ name }) => owners.get(name)!)
+      .toSorted((x, y) => x.length - y.length);
+    return rivals.some((b) => misreads(a, b, seen));
+  });
 }
 
 function isContainer({ kind }: Shape): boolean {

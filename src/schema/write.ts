@@ -2,7 +2,7 @@ import { CONSTRAINTS, listConstraints } from "../model/constraints.js";
 import {
   aliasesOf,
   isPatch,
-  mimicsPatchForm,
+  patchReading,
   tupleKeys,
   uniformItem,
 } from "../model/forms.js";
@@ -216,7 +216,7 @@ class SchemaWriter {
     const dialect = this.#dialect;
     let schema = this.#write(property.shape);
     if (dialect.requiresAll && isPatch(property)) {
-      if (mimicsPatchForm(property.shape))
+      if (patchReading(property.shape) === "ambiguous")
         this.#refuse(
           'may be left out or null, and could itself be {"value": …}',
         );

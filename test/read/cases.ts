@@ -140,6 +140,18 @@ export const types = {
     refuses: [{ id: 1, x: [] }],
     strict: false,
   }),
+  "record beside named keys": value(
+    "{ a: { id: string } & Record<string, Sku>; b: Skus }",
+    {
+      prelude:
+        "/** @minLength 2 */ type Sku = string;\ninterface Skus extends Record<string, Sku> {}",
+      refuses: [
+        { a: { id: "1", x: "a" }, b: {} },
+        { a: { id: "1" }, b: { x: "a" } },
+      ],
+      strict: false,
+    },
+  ),
   "record over literals": value(`Record<"z" | "a", Sku>`, {
     prelude: "/** @minLength 2 */ type Sku = string;",
     takes: [{ z: "zz", a: "aa" }],
@@ -298,6 +310,17 @@ export const types = {
   "patch that mimics its own form": value("{ p?: { value: string } | null }", {
     takes: [{ p: { value: "x" } }, { p: null }],
     strict: false,
+  }),
+  "patch of a record": value("{ p?: Record<string, string> | null }", {
+    takes: [{ p: { value: "x" } }, { p: { omit: "true" } }, { p: null }],
+    strict: [
+      {
+        sent: { p: { value: [{ key: "a", value: "b" }] } },
+        gives: { p: { a: "b" } },
+      },
+      { sent: { p: { value: null } }, gives: { p: null } },
+      { sent: { p: { omit: true } }, gives: {} },
+    ],
   }),
   "shared shapes": value("{ from: Place; to: Place; via: Place[] }", {
     prelude:

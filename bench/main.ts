@@ -1,0 +1,32 @@
+// Usage: npm run bench [group …]
+import { cpus } from "node:os";
+import { buildRows } from "./build.js";
+import { footprintRows } from "./footprint.js";
+import { parsingRows } from "./parsing.js";
+
+const RACES = {
+  build: buildRows,
+  parsing: parsingRows,
+  footprint: footprintRows,
+};
+
+const chosen = process.argv.slice(2);
+const isChosen = (group: string): boolean =>
+  chosen.length === 0 || chosen.includes(group);
+
+console.log(
+  `Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}\n`,
+);
+console.log(
+  "| Work | Toolwright | Peer | Ratio | Target |\n| --- | --- | --- | --- | --- |",
+);
+for (const [group, rows] of Object.entries(RACES))
+  if (isChosen(group))
+    for await (const { work, ours, peer, ratio, target } of rows()) {
+      const verdict = target
+        ? `${target}x${ratio < target ? ", missed" : ""}`
+        : "";
+      console.log(
+        `| ${work} | ${ours} | ${peer} | ${ratio.toFixed(2)}x | ${verdict} |`,
+      );
+    }
