@@ -5,10 +5,11 @@ import type { ProjectFlags } from "../config.js";
 import { formatChanges } from "../diff/markdown.js";
 import { diffTools } from "../diff/tools.js";
 import { CATALOG_FILE } from "../emit/files.js";
-import { generate } from "../generate.js";
+
 import { readCatalog } from "../import/catalog.js";
 import { parseJsonText, readJsonFile, type JsonFile } from "../json-file.js";
 import { DiagnosticError, hasErrors } from "../model/diagnostic.js";
+import { inspect } from "./inspect.js";
 import { printDiagnostics } from "./report.js";
 
 /** Lists how the sources' tools differ from a saved catalog's. Gives 1 if a change is breaking. */
@@ -16,14 +17,11 @@ export async function diff(
   base: string,
   options: ProjectFlags,
 ): Promise<number> {
-  const { files, diagnostics, out } = await generate({
-    ...options,
-    providers: [],
-  });
-  if (hasErrors(diagnostics)) {
-    printDiagnostics(diagnostics);
-    return 1;
-  }
+  const { files, diagnostics, out } = await inspect(
+    { ...options, providers: [] },
+    {},
+  );
+  if (hasErrors(diagnostics)) return 1;
   const path = join(out, CATALOG_FILE);
   const before = readCatalog(readBase(base, resolve(options.cwd ?? "."), path));
   printDiagnostics(before.diagnostics);

@@ -62,16 +62,21 @@ export function objectBody(
     const store = isInherited(name)
       ? `${imports.use("put")}(value, ${key}, ${call})`
       : `${access("value", name)} = ${call}`;
-    optional.push(`if (${isThere}) ${store};`);
+    optional.push(
+      shape.rest
+        ? `if (${isThere}) ${store};`
+        : `if (${isThere}) { read++; ${store}; }`,
+    );
   }
 
   const known = writer.words(`${type}Keys`, [
     ...shape.properties.map(({ name }) => name),
     ...aliases.values(),
   ]);
+  const counts = optional.length > 0 && !shape.rest;
   const remaining = shape.rest
     ? `${imports.use("others")}(value, raw, d, ${known}, ${list(shape.hidden ?? [])}, ${writer.functionFor(shape.rest, `${stem}Value`)});`
-    : `d.only(raw, ${known});`;
+    : `if (d.hasMore(raw, ${counts ? "read" : required.length})) d.only(raw, ${known});`;
   // The literal alone is not yet of the type, or the compiler cannot tell that it is.
   const needsCast =
     shape.rest ||
@@ -85,6 +90,7 @@ export function objectBody(
     needsCast
       ? `const value = ${block(required)} as unknown as ${type};`
       : `const value: ${type} = ${block(required)};`,
+    ...(counts ? [`let read = ${required.length};`] : []),
     ...optional,
     remaining,
     "return d.close(value);",

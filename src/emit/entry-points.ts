@@ -4,19 +4,11 @@ import { assignment, namedList, type Module } from "./code.js";
 import { printData } from "./data.js";
 
 /** One declaration each, as `isolatedDeclarations` allows no destructured export. */
-function exportsOf(
-  owner: string,
-  type: string,
-  names: readonly string[],
-): string {
-  return names
-    .map((name) =>
-      assignment(
-        `export const ${name}: ${type}["${name}"]`,
-        `${owner}.${name}`,
-      ),
-    )
-    .join("\n");
+function exportOf(name: string, type: string, value: string): string {
+  return assignment(
+    `export const ${name}: ${type}<Tools>["${name}"]`,
+    `/* @__PURE__ */ ${value}`,
+  );
 }
 
 export function providerModule(
@@ -32,6 +24,7 @@ export function providerModule(
       ["bind", "type Api", "type CatalogTool"],
       `./providers/${id}${extension}`,
     ),
+    namedList("import", ["lazily"], `./runtime/table${extension}`),
     namedList("import", ["table", "type Tools"], `./tools${extension}`),
   ];
   const more =
@@ -46,10 +39,16 @@ export function providerModule(
             comment: "The catalog, in the provider's own shape.",
             text: `export const tools: CatalogTool[] = ${printData(tools, undefined, 37)};`,
           },
-          { text: `const api: Api<Tools> = bind<Tools>(table, tools${more});` },
+          {
+            text: `const member = /* @__PURE__ */ lazily(() => bind<Tools>(table, tools${more}));`,
+          },
         ],
       },
-      { code: exportsOf("api", "Api<Tools>", names) },
+      {
+        code: names
+          .map((name) => exportOf(name, "Api", `member("${name}")`))
+          .join("\n"),
+      },
     ],
   };
 }
@@ -74,7 +73,11 @@ export function indexModule(extension: ImportExtension): Module {
   const from = (path: string) => `./${path}${extension}`;
   const code = [
     namedList("import type", ["ToolResult as Result"], from("runtime/calls")),
-    namedList("import", ["bindCore", "type Core"], from("runtime/core")),
+    namedList(
+      "import",
+      ["bindDispatch", "bindDispatchAll", "bindParse", "type Core"],
+      from("runtime/core"),
+    ),
     namedList("import type", ["ToolEvent as Event"], from("runtime/events")),
     namedList(
       "import type",
@@ -115,16 +118,14 @@ export function indexModule(extension: ImportExtension): Module {
     "export type ToolEvent = Event<Tools>;",
     "export type DispatchOptions = Options<Tools>;",
     "",
-    "const core: Core<Tools> = bindCore<Tools>(() => table);",
+    "const getTable = () => table;",
     "",
-    exportsOf("core", "Core<Tools>", [
-      "parseArguments",
-      "dispatch",
-      "dispatchAll",
-    ]),
+    exportOf("parseArguments", "Core", "bindParse<Tools>(getTable)"),
+    exportOf("dispatch", "Core", "bindDispatch<Tools>(getTable)"),
+    exportOf("dispatchAll", "Core", "bindDispatchAll<Tools>(getTable)"),
     "",
     "/** Each tool's arguments, as a Standard Schema and a Standard JSON Schema. */",
-    "export const schemas: Schemas<Tools> = /* @__PURE__ */ bindSchemas<Tools>(\n  () => table,\n  inputSchemas,\n);",
+    "export const schemas: Schemas<Tools> = /* @__PURE__ */ bindSchemas<Tools>(\n  getTable,\n  inputSchemas,\n);",
   ];
   return { path: "index.ts", sections: [{ code: code.join("\n") }] };
 }

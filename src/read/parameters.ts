@@ -226,7 +226,17 @@ function suppliedByCaller(
   if (isContext) {
     const key = slot.name ?? lowerFirstWord(written.name || "context");
     const type = typeIdentity(reader.reading, slot.declaration);
-    return { from: "context", key, type, optional: slot.optional };
+    // Judged by what is written, since the type itself need not be loaded.
+    const node = written.start;
+    const takesUndefined =
+      ts.isUnionTypeNode(node) &&
+      node.types.some(({ kind }) => kind === ts.SyntaxKind.UndefinedKeyword);
+    return {
+      from: "context",
+      key,
+      type,
+      optional: slot.optional || takesUndefined,
+    };
   }
   const isSignal = members().some(
     (type) => builtinName(type.getSymbol()) === "AbortSignal",

@@ -27,12 +27,8 @@ export function choices(sent: unknown, allowed: readonly Literal[]): string {
   return `${hint}Allowed: ${listed || "none"}${more}`;
 }
 
-export function joinPath(keys: readonly Key[]): string {
-  let path = "";
-  for (const key of keys) {
-    if (typeof key === "number") path += `[${key}]`;
-    else if (/^[\w$-]{1,64}$/.test(key)) path += path ? `.${key}` : key;
-    else path += `[${show(key)}]`;
-  }
-  return path;
+export function joinPath(path: string, key: Key): string {
+  if (typeof key === "number") return `${path}[${key}]`;
+  if (!/^[\w$-]{1,64}$/.test(key)) return `${path}[${show(key)}]`;
+  return path ? `${path}.${key}` : key;
 }

@@ -230,7 +230,7 @@ describe("nothing is lost", () => {
 
 test("a Prettier plugin sees whole files, on the formatting thread too", () => {
   const plugin = `import { parsers as usual } from "prettier/plugins/typescript";
-    export default { plugins: [{ parsers: { typescript: { ...usual.typescript, preprocess: (text) => text.replace("const core:", "const /* seen */ core:") } } }] };`;
+    export default { plugins: [{ parsers: { typescript: { ...usual.typescript, preprocess: (text) => text.replace("const getTable", "const /* seen */ getTable") } } }] };`;
   const p = small({ "prettier.config.js": plugin });
   expect(p.cli("--providers", "mcp").status).toBe(0);
   expect(p.read(`${OUT}/index.ts`)).toContain("/* seen */");

@@ -1,7 +1,11 @@
 import { getEventListeners } from "node:events";
 import { setImmediate as tick } from "node:timers/promises";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { bindCore } from "../../templates/runtime/core.js";
+import {
+  bindDispatch,
+  bindDispatchAll,
+  bindParse,
+} from "../../templates/runtime/core.js";
 import { pendingCalls } from "../../templates/runtime/dispatch.js";
 
 const entry = (tags) => ({
@@ -20,7 +24,11 @@ const table = new Map(
     slow_read: entry({ timeout: 50, readonly: true }),
   }),
 );
-const { dispatch, dispatchAll, parseArguments } = bindCore(() => table);
+const [dispatch, dispatchAll, parseArguments] = [
+  bindDispatch,
+  bindDispatchAll,
+  bindParse,
+].map((bind) => bind(() => table));
 
 const call = (name, n = 0) => ({ id: `${n}`, name, arguments: { n } });
 const send = (name, act, options?) =>
