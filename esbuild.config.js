@@ -1,10 +1,16 @@
 // Bundled because loading a few files starts far faster than loading a hundred.
-import { rmSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { cpSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
 import { build } from "esbuild";
 
 const outdir = process.argv[2] ?? "dist";
 
-/** Importing a CommonJS package makes Node scan all its text for export names. */
+/**
+ * Importing a CommonJS package makes Node scan all its text for export names,
+ * and every member of `ts` sits behind two getters.
+ */
 const requireTsMorph = {
   name: "require-ts-morph",
   setup(bundler) {
@@ -14,7 +20,9 @@ const requireTsMorph = {
     }));
     bundler.onLoad({ filter: /./, namespace: "required" }, () => ({
       contents: `import { createRequire } from "node:module";
-        export const { Project, ts } = createRequire(import.meta.url)("ts-morph");`,
+        const loaded = createRequire(import.meta.url)("ts-morph");
+        export const { Project } = loaded;
+        export const ts = { ...loaded.ts };`,
     }));
   },
 };
@@ -35,3 +43,25 @@ await build({
   format: "esm",
   plugins: [requireTsMorph],
 });
+
+// The package's types: the entry point's declarations, and those that they import.
+const all = mkdtempSync(join(tmpdir(), "toolwright-types-"));
+const flags =
+  "--noEmit false --declaration --emitDeclarationOnly --noCheck --outDir".split(
+    " ",
+  );
+execFileSync(
+  process.execPath,
+  ["node_modules/typescript/bin/tsc", ...flags, all],
+  { stdio: "inherit" },
+);
+const needed = new Set(["index.d.ts"]);
+for (const file of needed) {
+  const path = join(all, "src", file);
+  cpSync(path, join(outdir, "types", file));
+  for (const [, stem] of readFileSync(path, "utf8").matchAll(
+    /"(\.[^"]*)\.js"/g,
+  ))
+    needed.add(join(dirname(file), `${stem}.d.ts`));
+}
+rmSync(all, { recursive: true });

@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { build } from "esbuild";
+import { build, type Plugin } from "esbuild";
 import { countTokens } from "gpt-tokenizer";
 import { z } from "zod";
 import { BIN, Project, ROOT } from "./projects.js";
@@ -68,20 +68,19 @@ export const parsers = [${entries}];
 export const tools = parsers.map(({ name, description, schema }) => ({ name, description, input_schema: z.toJSONSchema(schema) }));`;
 }
 
-/** The desk's Anthropic module, with the desk's own functions left out as they are on zod's side. */
-async function bundleOurs(outfile: string): Promise<string> {
-  const entryPoints = [join(DESK, "src/generated/tools/anthropic.ts")];
-  const withoutFunctions = {
+/** Bundles exports of the desk's output, without the desk's own functions, which zod's side lacks too. */
+async function bundleOurs(contents: string, outfile: string): Promise<string> {
+  const withoutFunctions: Plugin = {
     name: "without-functions",
-    setup(bundler: import("esbuild").PluginBuild) {
+    setup: (bundler) =>
       bundler.onResolve({ filter: /\/desk\// }, () => ({
         path: "node:os",
         external: true,
-      }));
-    },
+      })),
   };
+  const stdin = { contents, resolveDir: join(DESK, "src/generated/tools") };
   await build({
-    entryPoints,
+    stdin,
     outfile,
     bundle: true,
     minify: true,
@@ -91,26 +90,47 @@ async function bundleOurs(outfile: string): Promise<string> {
   return outfile;
 }
 
+function sizeRow(work: string, files: string[], target?: number): Row {
+  const [ours, peer] = files.map((file) => statSync(file).size / 1024) as [
+    number,
+    number,
+  ];
+  return {
+    work,
+    ours: `${ours.toFixed(0)} KB`,
+    peer: `${peer.toFixed(0)} KB`,
+    ratio: peer / ours,
+    target,
+  };
+}
+
 export async function* footprintRows(): AsyncGenerator<Row> {
   const { tools } = JSON.parse(
     readFileSync(join(DESK, "src/generated/tools/catalog.json"), "utf8"),
   ) as { tools: NeutralTool[] };
   const project = new Project({ "zod.ts": zodModule(tools) });
+  const onZod = await project.bundle("zod.ts", { minify: true });
+  const alike = await bundleOurs(
+    'export { tools } from "./anthropic.ts"; export { parseArguments } from "./index.ts";',
+    join(project.dir, "alike.mjs"),
+  );
   const bundles = [
-    await bundleOurs(join(project.dir, "ours.mjs")),
-    await project.bundle("zod.ts", { minify: true }),
+    await bundleOurs(
+      'export * from "./anthropic.ts";',
+      join(project.dir, "whole.mjs"),
+    ),
+    onZod,
   ];
-
-  const [ourSize, peerSize] = bundles.map(
-    (file) => statSync(file).size / 1024,
-  ) as [number, number];
-  yield {
-    work: "Minified size, 39 tools, against zod",
-    ours: `${ourSize.toFixed(0)} KB`,
-    peer: `${peerSize.toFixed(0)} KB`,
-    ratio: peerSize / ourSize,
-    target: 2,
-  };
+  yield sizeRow(
+    "Minified catalog and parsers, 39 tools, against zod",
+    [alike, onZod],
+    2,
+  );
+  yield sizeRow(
+    "The same with dispatch, streaming and the loop on our side only",
+    bundles,
+    2,
+  );
 
   const script =
     'await import("node:os"); const start = performance.now(); await import(process.argv[1]); console.log(performance.now() - start)';
@@ -123,7 +143,7 @@ export async function* footprintRows(): AsyncGenerator<Row> {
     median(rounds.map((round) => round[side]!)),
   ) as [number, number];
   yield {
-    work: "Import time of those bundles",
+    work: "Import time of that larger bundle, against zod",
     ours: duration(ourTime),
     peer: duration(peerTime),
     ratio: peerTime / ourTime,

@@ -1,5 +1,6 @@
 import { createRequire } from "node:module";
 import { basename, dirname } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
 import { readCache, userCachePath, writeCache } from "./cache.js";
 
@@ -15,6 +16,9 @@ const COMPILER_FILE = /[\\/](ts-morph|ts-morph-common|typescript)\.js$/;
 
 /** Loads ts-morph, so that importing it later costs nothing. */
 export function preloadCompiler(): void {
+  // A run is too short to repay the optimiser's inlining, and keeps most of what it allocates.
+  setFlagsFromString("--no-turbo-inlining");
+  setFlagsFromString("--semi-space-growth-factor=16");
   const require = createRequire(import.meta.url);
   const { version } = require("ts-morph/package.json") as { version: string };
   const { prototype, wrap } = require("node:module") as {

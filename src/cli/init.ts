@@ -64,7 +64,7 @@ export async function init(): Promise<number> {
   if (loadConfig({}, new Inputs()).tsconfig === resolve("tsconfig.json"))
     create("tsconfig.json", TSCONFIG);
   const inputs = new Inputs();
-  if (!new SourceReader(loadConfig({}, inputs), inputs).mayHoldTools())
+  if (new SourceReader(loadConfig({}, inputs), inputs).toolFiles().size === 0)
     create("src/tools.ts", FIRST_TOOL);
   console.log("Next: mark functions with @tool, and run `npm run tools`.");
   return 0;

@@ -37,6 +37,11 @@ function projectCommand(usage: string, description: string): Command {
   return program
     .command(usage)
     .description(description)
+    .option("-C, --cwd <folder>", "run as if started in this folder")
+    .hook("preAction", (command) => {
+      process.chdir(command.opts().cwd ?? ".");
+      command.setOptionValue("cwd", undefined);
+    })
     .option("-p, --project <path>", "the tsconfig that lists the tool files")
     .option("-o, --out <folder>", "where the output goes")
     .option(

@@ -23,12 +23,19 @@ export const HEADER =
 
 const IDENTIFIER = /^[A-Za-z_$][\w$]*$/;
 
+/** JSON allows these two line breaks in a string, and older JavaScript does not. */
+export function escapeSeparators(json: string): string {
+  return json.replace(
+    /[\u2028\u2029]/g,
+    (char) => `\\u${char.charCodeAt(0).toString(16)}`,
+  );
+}
+
 /** Any text as a string literal. */
 export function quote(text: string): string {
-  if (/^[\w ./#$-]*$/.test(text)) return `"${text}"`;
-  return JSON.stringify(text)
-    .replaceAll("\u2028", "\\u2028")
-    .replaceAll("\u2029", "\\u2029");
+  return /^[ !#-[\]-~]*$/.test(text)
+    ? `"${text}"`
+    : escapeSeparators(JSON.stringify(text));
 }
 
 export function literal(value: Json): string {

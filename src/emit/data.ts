@@ -1,4 +1,4 @@
-import type { Json } from "../model/json.js";
+import type { Json, JsonObject } from "../model/json.js";
 import { literal, valueKey } from "./code.js";
 
 export interface Layout {
@@ -22,102 +22,155 @@ const TYPESCRIPT: Layout = {
 /**
  * Prints data, keeping on one line whatever fits. For JSON, which can hide
  * nothing from Prettier, the result is what Prettier would print.
+ * `taken` is the columns of the first line that other text has.
  */
-export function printData(root: Json, layout = TYPESCRIPT, taken = 0): string {
-  const { width, indent, indentWidth, padding } = layout;
-  const isJson = layout.syntax === "json";
+export function printData(value: Json, layout = TYPESCRIPT, taken = 0): string {
+  return new DataPrinter(layout).print(value, 0, taken);
+}
 
-  const keys = new Map<string, string>();
-  const keyText = (key: string): string => {
-    let text = keys.get(key);
+/** How deep an envelope holds its schema. */
+const MAX_ROOT_DEPTH = 4;
+const printed = new WeakMap<JsonObject, Map<string, string>>();
+
+class DataPrinter {
+  readonly #layoutKey: string;
+  readonly #layout: Layout;
+  readonly #isJson: boolean;
+  /** The same few keys and words make up most of a catalog. */
+  readonly #keys = new Map<string, string>();
+  readonly #scalars = new Map<Json, string>();
+  readonly #margins: string[] = [];
+
+  constructor(layout: Layout) {
+    this.#layout = layout;
+    this.#layoutKey = JSON.stringify(layout);
+    this.#isJson = layout.syntax === "json";
+  }
+
+  print(value: Json, depth: number, taken: number): string {
+    if (typeof value !== "object" || value === null) return this.#scalar(value);
+    const { width, indentWidth } = this.#layout;
+    const room = Math.max(2, width - depth * indentWidth - taken);
+    if (this.#roomAfter(value, room) >= 0) return this.#oneLine(value);
+    return Array.isArray(value)
+      ? this.#array(value, depth)
+      : this.#remembered(value, depth);
+  }
+
+  /** A tool's schema is often the same object in other catalogs, and in the next watched run. */
+  #remembered(value: JsonObject, depth: number): string {
+    if (depth > MAX_ROOT_DEPTH || value.type !== "object")
+      return this.#object(value, depth);
+    const [texts, key] = [
+      printed.get(value) ?? new Map<string, string>(),
+      `${this.#layoutKey}${depth}`,
+    ];
+    if (!texts.has(key))
+      printed.set(value, texts.set(key, this.#object(value, depth)));
+    return texts.get(key)!;
+  }
+
+  #object(value: JsonObject, depth: number): string {
+    const names = Object.keys(value);
+    const margin = this.#margin(depth + 1);
+    let text = "{";
+    for (let i = 0; i < names.length; i++) {
+      const key = this.#key(names[i]!);
+      const comma = this.#comma(i, names.length);
+      text +=
+        margin +
+        key +
+        this.print(value[names[i]!]!, depth + 1, key.length + comma.length) +
+        comma;
+    }
+    return `${text}${this.#margin(depth)}}`;
+  }
+
+  #array(items: Json[], depth: number): string {
+    const { width, indentWidth } = this.#layout;
+    const isFilled = items.every(
+      (item) =>
+        typeof item === "number" || (!this.#isJson && typeof item === "string"),
+    );
+    let column = Infinity;
+    const parts = items.map((item, i) => {
+      const comma = this.#comma(i, items.length);
+      const part = this.print(item, depth + 1, comma.length) + comma;
+      const sharesLine = isFilled && column + 1 + part.length <= width;
+      column =
+        (sharesLine ? column + 1 : (depth + 1) * indentWidth) + part.length;
+      // Joining gives flat text, whose pieces the garbage collector need not keep.
+      return [sharesLine ? " " : this.#margin(depth + 1), part].join("");
+    });
+    return `[${parts.join("")}${this.#margin(depth)}]`;
+  }
+
+  /** Stops as soon as the room runs out, so each value costs one line's work. */
+  #roomAfter(value: Json, room: number): number {
+    if (room < 0 || (typeof value === "string" && value.length > room))
+      return -1;
+    if (typeof value !== "object" || value === null)
+      return room - this.#scalar(value).length;
+    if (Array.isArray(value)) {
+      if (isTable(value)) return -1;
+      for (let i = 0; i < value.length && room >= 0; i++)
+        room = this.#roomAfter(value[i]!, room - 2);
+      return value.length > 0 ? room : room - 2;
+    }
+    let ends = 2;
+    for (const name in value) {
+      room = this.#roomAfter(value[name]!, room - this.#key(name).length - 2);
+      if (room < 0) return room;
+      ends = this.#layout.padding.length * 2;
+    }
+    return room - ends;
+  }
+
+  #oneLine(value: Json): string {
+    if (typeof value !== "object" || value === null) return this.#scalar(value);
+    let text = "";
+    if (Array.isArray(value)) {
+      for (const item of value) text += (text && ", ") + this.#oneLine(item);
+      return `[${text}]`;
+    }
+    for (const name in value)
+      text += (text && ", ") + this.#key(name) + this.#oneLine(value[name]!);
+    const { padding } = this.#layout;
+    return text ? `{${padding}${text}${padding}}` : "{}";
+  }
+
+  #comma(index: number, count: number): string {
+    return index < count - 1 || !this.#isJson ? "," : "";
+  }
+
+  #margin(depth: number): string {
+    return (this.#margins[depth] ??= `\n${this.#layout.indent.repeat(depth)}`);
+  }
+
+  #key(name: string): string {
+    let text = this.#keys.get(name);
     if (!text)
-      keys.set(
-        key,
-        (text = `${isJson ? JSON.stringify(key) : valueKey(key)}: `),
+      this.#keys.set(
+        name,
+        (text = `${this.#isJson ? literal(name) : valueKey(name)}: `),
       );
     return text;
-  };
+  }
 
-  /** Gives up as soon as the room runs out, so each value costs one line's work. */
-  const oneLine = (value: Json, room: number): string | undefined => {
-    if (typeof value !== "object" || value === null) {
-      const text =
-        typeof value === "string" && value.length > room
-          ? undefined
-          : literal(value);
-      return text && text.length <= room ? text : undefined;
-    }
-    const isArray = Array.isArray(value);
-    if (isArray && isTable(value)) return undefined;
-    let text = "";
-    for (const key in value) {
-      if (text) text += ", ";
-      if (!isArray) text += keyText(key);
-      const part = oneLine(
-        (value as Record<string, Json>)[key]!,
-        room - text.length,
-      );
-      if (part === undefined) return undefined;
-      text += part;
-    }
-    text = isArray
-      ? `[${text}]`
-      : text
-        ? `{${padding}${text}${padding}}`
-        : "{}";
-    return text.length <= room ? text : undefined;
-  };
-
-  const print = (
-    value: Json,
-    depth: number,
-    margin: string,
-    taken: number,
-  ): string => {
-    if (typeof value !== "object" || value === null) return literal(value);
-    const line = oneLine(
-      value,
-      Math.max(2, width - depth * indentWidth - taken),
-    );
-    if (line !== undefined) return line;
-    const inner = margin + indent;
-    const isArray = Array.isArray(value);
-    const names = Object.keys(value);
-    const last = isJson ? "" : ",";
-    const isFilled =
-      isArray &&
-      value.every(
-        (item) =>
-          typeof item === "number" || (!isJson && typeof item === "string"),
-      );
-    let [text, column] = ["", Infinity];
-    for (let i = 0; i < names.length; i++) {
-      const key = isArray ? "" : keyText(names[i]!);
-      const comma = i < names.length - 1 ? "," : last;
-      const part = print(
-        (value as Record<string, Json>)[names[i]!]!,
-        depth + 1,
-        inner,
-        key.length + comma.length,
-      );
-      const size = key.length + part.length + comma.length;
-      const sharesLine = isFilled && column + 1 + size <= width;
-      column = sharesLine
-        ? column + 1 + size
-        : (depth + 1) * indentWidth + size;
-      text += (sharesLine ? " " : inner) + key + part + comma;
-    }
-    return isArray ? `[${text}${margin}]` : `{${text}${margin}}`;
-  };
-  return print(root, 0, "\n", taken);
+  #scalar(value: Json): string {
+    let text = this.#scalars.get(value);
+    if (!text) this.#scalars.set(value, (text = literal(value)));
+    return text;
+  }
 }
 
 /** Prettier gives a line each to several arrays, or objects, of several entries. */
 function isTable(items: Json[]): boolean {
+  if (items.length < 2 || typeof items[0] !== "object") return false;
   const isRow = (item: Json) =>
     typeof item === "object" &&
     item !== null &&
     Array.isArray(item) === Array.isArray(items[0]) &&
     Object.keys(item).length > 1;
-  return items.length > 1 && items.every(isRow);
+  return items.every(isRow);
 }

@@ -1,6 +1,11 @@
 import type { Json, JsonObject } from "../model/json.js";
 import type { ImportExtension } from "../model/tool.js";
-import { assignment, namedList, type Module } from "./code.js";
+import {
+  assignment,
+  escapeSeparators,
+  namedList,
+  type Module,
+} from "./code.js";
 import { printData } from "./data.js";
 
 /** One declaration each, as `isolatedDeclarations` allows no destructured export. */
@@ -53,10 +58,15 @@ export function providerModule(
   };
 }
 
+/** A line a tool: `catalog.json` has the same schemas laid out for reading. */
 export function schemasModule(
   schemas: [name: string, schema: JsonObject][],
 ): Module {
-  const text = `export const inputSchemas: [name: string, schema: object][] = ${printData(schemas, undefined, 63)};`;
+  const rows = schemas
+    .map((row) => `  ${JSON.stringify(row)},\n`)
+    .join("")
+    .replace(/([{,])"__proto__":/g, '$1["__proto__"]:');
+  const text = `export const inputSchemas: [name: string, schema: object][] = [\n${escapeSeparators(rows)}];`;
   return {
     path: "schemas.ts",
     sections: [

@@ -4,6 +4,7 @@ import type { ToolSpec } from "../model/tool.js";
 import { buildCatalog, type CatalogEntry } from "../providers/catalog.js";
 import { PROVIDERS, type ProviderId } from "../providers/index.js";
 import type { Provider } from "../providers/provider.js";
+import { sentenceOf } from "../schema/write.js";
 import type { ImportedTool } from "./catalog.js";
 import { fitNames } from "./tool-names.js";
 
@@ -57,7 +58,7 @@ function changesTo(
   entry: CatalogEntry,
   provider: Provider,
 ): string[] {
-  const changes = [...entry.changes];
+  const changes = entry.changes.map(sentenceOf);
   if (entry.whyNotStrict)
     changes.push(`it is not strict, since ${entry.whyNotStrict}`);
   else if (entry.strict !== tool.strict)

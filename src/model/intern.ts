@@ -1,4 +1,8 @@
-import type { Shape } from "./shape.js";
+import type { Property, Shape } from "./shape.js";
+
+/** Text after its length, so that it cannot run into what follows. */
+const sized = (text: string | undefined): string =>
+  text === undefined ? "-" : `${text.length}:${text}`;
 
 /** Makes equal shapes one object, so later passes do their work once for all. */
 export class Interner {
@@ -14,11 +18,8 @@ export class Interner {
 
   #keyOf(shape: Shape): string {
     const { kind, name, description, constraints, nominal } = shape;
-    const isBare = !(name || description || constraints || nominal);
-    const notes = isBare
-      ? ""
-      : JSON.stringify([name, description, constraints, nominal]);
-    return `${kind}${notes} ${this.#contentOf(shape)}`;
+    const rules = constraints ? JSON.stringify(constraints) : "";
+    return `${kind}${nominal ? "!" : " "}${sized(name)}${sized(description)}${rules} ${this.#contentOf(shape)}`;
   }
 
   #contentOf(shape: Shape): string {
@@ -26,7 +27,12 @@ export class Interner {
       case "any":
         return `${shape.opaque}`;
       case "enum":
-        return JSON.stringify(shape.members);
+        return shape.members
+          .map(
+            ({ value, name, description }) =>
+              `${typeof value === "string" ? sized(value) : value}${sized(name)}${sized(description)}`,
+          )
+          .join();
       case "builtin":
         return shape.type;
       case "array":
@@ -35,20 +41,17 @@ export class Interner {
         return `${this.#id(shape.keys)} ${this.#id(shape.values)} ${shape.map}`;
       case "union":
         return shape.members.map((member) => this.#id(member)).join();
-      case "tuple":
+      case "tuple": {
+        const elements = shape.elements.map(
+          (part) => `${this.#id(part.shape)} ${part.optional} ${part.label}`,
+        );
+        return `${elements.join()} ${shape.rest && this.#id(shape.rest)}`;
+      }
       case "object": {
-        const parts =
-          shape.kind === "tuple" ? shape.elements : shape.properties;
-        const flat = parts.map((part) => ({
-          ...part,
-          shape: this.#id(part.shape),
-        }));
-        const hidden = shape.kind === "object" && shape.hidden;
-        return JSON.stringify([
-          flat,
-          shape.rest && this.#id(shape.rest),
-          hidden,
-        ]);
+        const properties = shape.properties.map((part) =>
+          this.#propertyKey(part),
+        );
+        return `${properties.join()} ${shape.rest && this.#id(shape.rest)} ${JSON.stringify(shape.hidden)}`;
       }
       case "ref":
         return `${this.#id(shape)}`;
@@ -57,8 +60,15 @@ export class Interner {
     }
   }
 
+  #propertyKey(property: Property): string {
+    const { name, shape, optional, takesUndefined, description } = property;
+    const mark = takesUndefined ? "!" : optional ? "?" : "";
+    return `${sized(name)}${mark}${this.#id(shape)} ${sized(description)}${JSON.stringify(property.default) ?? ""}`;
+  }
+
   #id(shape: Shape): number {
-    if (!this.#ids.has(shape)) this.#ids.set(shape, this.#ids.size);
-    return this.#ids.get(shape)!;
+    let id = this.#ids.get(shape);
+    if (id === undefined) this.#ids.set(shape, (id = this.#ids.size));
+    return id;
   }
 }

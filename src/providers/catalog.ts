@@ -2,7 +2,11 @@ import type { Diagnostic } from "../model/diagnostic.js";
 import type { Json, JsonObject } from "../model/json.js";
 import type { ToolSpec } from "../model/tool.js";
 import { inDialect } from "../schema/example.js";
-import { writeSchema, type WrittenSchema } from "../schema/write.js";
+import {
+  writeSchema,
+  type Change,
+  type WrittenSchema,
+} from "../schema/write.js";
 import type { Provider, Strictness } from "./provider.js";
 
 export interface CatalogEntry {
@@ -13,7 +17,7 @@ export interface CatalogEntry {
   /** Set when strictness was asked for and this tool does not have it. */
   whyNotStrict?: string | undefined;
   /** How its schema departs from the natural one. */
-  changes: string[];
+  changes: Change[];
 }
 
 export interface Catalog {
@@ -72,7 +76,9 @@ function tryStrict(
   { dialect, overLimits }: Strictness,
   specs: ToolSpec[],
 ): WrittenSchema[] {
-  const attempts = specs.map((spec) => writeSchema(spec.arguments, dialect));
+  const attempts = specs.map((spec) => ({
+    ...writeSchema(spec.arguments, dialect),
+  }));
   const possible = attempts.filter(({ obstacle }) => !obstacle);
   for (const [i, reason] of overLimits(
     possible.map(({ schema }) => schema),

@@ -64,32 +64,62 @@ const SPACIOUS = new Set(["param", "returns", "deprecated", "example"]);
 
 const TAG = /`[^`]*`|(?<=^|\s)@([A-Za-z]+)(?=\s|$)/g;
 
+const DISGUISED_OPENING = "/*\0";
+
+/** A line with an odd number of backticks that is no line of a doc comment. */
+const OPENS_TEMPLATE =
+  /^(?![ \t]*(?:\*|\/\*\*))[^`\n]*(?:`[^`\n]*`[^`\n]*)*`[^`\n]*$/m;
+
+/**
+ * Makes doc comments look like plain ones to the compiler, which would spend a
+ * quarter of its time parsing them. Offsets stay the same. A file is left alone
+ * if what looks like a comment might be inside a template literal.
+ */
+export function disguiseDocs(text: string): string {
+  if (text.includes("`") && OPENS_TEMPLATE.test(text)) return text;
+  return text.replace(/^([ \t]*)\/\*\*(?=\s)/gm, `$1${DISGUISED_OPENING}`);
+}
+
+export function opensDoc(text: string, offset: number): boolean {
+  return (
+    text.startsWith("/**", offset) || text.startsWith(DISGUISED_OPENING, offset)
+  );
+}
+
 /** Where the doc comment of a declaration is, if it has one. */
 export function docRange(
   node: ts.Node,
   text: string,
 ): ts.TextRange | undefined {
+  const isMember =
+    ts.isPropertySignature(node) ||
+    ts.isParameter(node) ||
+    ts.isEnumMember(node);
+  if (
+    !isCommentNext(text, node.pos) &&
+    !(isMember && isCommentNext(text, node.end))
+  )
+    return undefined;
   let found: ts.TextRange | undefined;
   const keep = (pos: number, end: number): void => {
-    if (text.startsWith("/**", pos) && end - pos > 4) found = { pos, end };
+    if (opensDoc(text, pos) && end - pos > 4) found = { pos, end };
   };
   ts.forEachTrailingCommentRange(text, node.pos, keep);
   if (found && /[,;]/.test(text.charAt(node.pos - 1)) && endsLine(text, found))
     found = undefined;
   ts.forEachLeadingCommentRange(text, node.pos, keep);
-  if (
-    found ||
-    !(
-      ts.isPropertySignature(node) ||
-      ts.isParameter(node) ||
-      ts.isEnumMember(node)
-    )
-  )
-    return found;
+  if (found || !isMember) return found;
   // A comment that ends a member's line describes that member, not the next.
   const end = text[node.end] === "," ? node.end + 1 : node.end;
   ts.forEachTrailingCommentRange(text, end, keep);
   return found && endsLine(text, found) ? found : undefined;
+}
+
+const COMMENT_NEXT = /,?\s*[/#]/y;
+
+function isCommentNext(text: string, offset: number): boolean {
+  COMMENT_NEXT.lastIndex = offset;
+  return COMMENT_NEXT.test(text);
 }
 
 function endsLine(text: string, { end }: ts.TextRange): boolean {
@@ -139,7 +169,7 @@ export function parseDoc(
       if (SPACIOUS.has(name) || !known.includes(name)) open = tag;
     }
     const endsInProse = tags.length === 0 || SPACIOUS.has(open?.name ?? "");
-    isMidSentence = endsInProse && /[\p{L}\d,]$/u.test(line);
+    isMidSentence = endsInProse && /[^.!?:;)`"\s]/.test(line.slice(-1));
     offset += source.length + 1;
   }
   doc.description = prose(doc.description);
@@ -205,6 +235,7 @@ export function unescape(text: string): string {
 
 /** Comment text as the model should read it. */
 export function prose(text: string): string {
+  if (!/[@\\]|\n{3}/.test(text)) return text.trim();
   const linked = text.replace(
     /\{@link(?:code|plain)?\s+([^\s|}]+)[\s|]*([^}]*)\}/g,
     (_, target: string, label: string) =>

@@ -1,23 +1,16 @@
 import { posix } from "node:path";
-import { ts } from "ts-morph";
 import type { Config } from "../config.js";
 import { isInside, toPosix, type Inputs } from "../inputs.js";
-import type { Diagnostic } from "../model/diagnostic.js";
-import type { ImportExtension, Tool } from "../model/tool.js";
+import type { ImportExtension } from "../model/tool.js";
 import { importExtension } from "./import-style.js";
-import { findMarks, MAY_HOLD_TOOLS, type Mark } from "./marks.js";
-import { Needs } from "./needs.js";
-import { NoteReader } from "./notes.js";
-import { isInstalled, NeedsWholeProject, Reading } from "./reading.js";
-import { ShapeReader } from "./shapes.js";
-import { readTool } from "./tool.js";
+import { marksIn, MAY_HOLD_TOOLS } from "./marks.js";
+import { NarrowReader } from "./narrow.js";
+import { readMarks, type Found } from "./program.js";
+import { isInstalled, Reading } from "./reading.js";
 import { findFiles, loadProjects, type SourceProject } from "./tsconfig.js";
 import { Workspace } from "./workspace.js";
-import { SourceFollower } from "./written.js";
 
-export interface Sources {
-  tools: Tool[];
-  diagnostics: Diagnostic[];
+export interface Sources extends Found {
   /** The tsconfig that the output will be compiled under. */
   tsconfig: string;
   extension: ImportExtension;
@@ -30,28 +23,15 @@ export interface ReadOptions {
   onProgress?(step: string): void;
 }
 
-const EXTENSIONS = [
-  ".ts",
-  ".tsx",
-  ".mts",
-  ".cts",
-  ".js",
-  ".jsx",
-  ".mjs",
-  ".cjs",
-];
-
-/** Code that changes types declared elsewhere. */
-const AUGMENTS_MODULE = /\bdeclare\s+module\s*["']([^"'*]+)["']/g;
-const ADDS_GLOBALS =
-  /\bdeclare\s+global\b|\/\/\/\s*<reference|^import\s*["'][^."']|^interface\s+(Array|String|Object|JSON|Promise|Date)\b/m;
+const EXTENSIONS = ".ts .tsx .mts .cts .js .jsx .mjs .cjs".split(" ");
 
 /** Reads a project's tools. Parsed files are kept, for reading it again. */
 export class SourceReader {
   readonly #config: Config;
   readonly #inputs: Inputs;
   readonly #projects: SourceProject[];
-  readonly #workspaces = new Map<string, Workspace>();
+  readonly #narrow = new Map<SourceProject, NarrowReader>();
+  readonly #whole = new Map<SourceProject, Workspace>();
 
   constructor(config: Config, inputs: Inputs) {
     this.#config = config;
@@ -61,182 +41,99 @@ export class SourceReader {
 
   /** Takes in the new text of a file that was there before. */
   refresh(file: string): void {
-    for (const workspace of this.#workspaces.values()) workspace.refresh(file);
+    for (const each of [...this.#narrow.values(), ...this.#whole.values()])
+      each.refresh(file);
   }
 
-  mayHoldTools(): boolean {
-    return this.#projects.some(({ files }) =>
-      files.some((file) => this.#mayHoldTools(file)),
-    );
-  }
-
-  #mayHoldTools(file: string): boolean {
-    return MAY_HOLD_TOOLS.test(this.#inputs.text(file) ?? "");
-  }
-
-  read({ wholeProgram, onProgress }: ReadOptions): Sources {
-    const { root, include, exclude, out } = this.#config;
-    const isChosen =
-      include || exclude
-        ? new Set(
-            findFiles(
-              this.#inputs,
-              toPosix(root),
-              EXTENSIONS,
-              exclude,
-              include ?? ["**/*"],
-            ),
-          )
-        : undefined;
-    const listed = new Set(this.#projects.flatMap(({ files }) => files));
-    const unlisted = include
-      ? [...isChosen!].filter(
-          (file) => !listed.has(file) && !/\.[cm]?jsx?$/.test(file),
-        )
-      : [];
-    const claimed = new Set<string>();
-    const tools: Tool[] = [];
-    const diagnostics: Diagnostic[] = [];
-    let home: SourceProject | undefined;
-
-    for (const [i, project] of this.#projects.entries()) {
-      const candidates = [
-        ...this.#filesOf(project),
-        ...(i === 0 ? unlisted : []),
-      ];
-      const files = candidates
-        .filter((file) => !claimed.has(file) && (isChosen?.has(file) ?? true))
-        .filter((file) => this.#mayHoldTools(file))
-        .sort();
-      if (files.length === 0) continue;
-      for (const file of files) claimed.add(file);
-      onProgress?.(`Reading the tools in ${files.length} files`);
-      let found = wholeProgram ? undefined : this.#readNarrowly(project, files);
-      if (!found) {
-        onProgress?.(
-          `Loading all ${project.files.length} files and their packages`,
-        );
-        found = this.#readWhole(project, files);
-      }
-      tools.push(...found.tools);
-      diagnostics.push(...found.diagnostics);
-      const holdsOutput = project.files.some((file) =>
-        isInside(posix.dirname(file), out),
+  /** The files that mention `@tool`, each under the first project that lists it. */
+  toolFiles(): Map<SourceProject, string[]> {
+    const { root, include, exclude } = this.#config;
+    const chosen =
+      (include || exclude) &&
+      findFiles(
+        this.#inputs,
+        toPosix(root),
+        EXTENSIONS,
+        exclude,
+        include ?? ["**/*"],
       );
-      if (!home || holdsOutput) home = project;
-    }
-    const texts = [...claimed].map((file) => this.#inputs.text(file)!);
-    const extension = importExtension(home?.options ?? {}, texts);
+    const listed = this.#projects.map((project) => this.#filesOf(project));
+    const unclaimed = new Set(chosen ?? listed.flat());
+    const own = listed.map((files) =>
+      files.filter((file) => unclaimed.delete(file)),
+    );
+    // `include` may name TypeScript files that no tsconfig lists.
+    if (include)
+      own[0]?.push(...[...unclaimed].filter((file) => /tsx?$/.test(file)));
+    const mentionsTag = (file: string) =>
+      MAY_HOLD_TOOLS.test(this.#inputs.text(file) ?? "");
+    const pairs = this.#projects.map(
+      (project, i) =>
+        [project, own[i]!.filter(mentionsTag).toSorted()] as const,
+    );
+    return new Map(pairs.filter(([, files]) => files.length > 0));
+  }
+
+  read(options: ReadOptions): Sources {
+    const toolFiles = this.toolFiles();
+    const found = Array.from(toolFiles, ([project, files]) =>
+      this.#readProject(project, files, options),
+    );
+    const projects = [...toolFiles.keys()];
+    const holdsOutput = ({ files }: SourceProject) =>
+      files.some((file) => isInside(posix.dirname(file), this.#config.out));
+    const home = projects.findLast(holdsOutput) ?? projects[0];
+    const texts = [...toolFiles.values()]
+      .flat()
+      .map((file) => this.#inputs.text(file)!);
     return {
-      tools,
-      diagnostics,
+      tools: found.flatMap(({ tools }) => tools),
+      diagnostics: found.flatMap(({ diagnostics }) => diagnostics),
       tsconfig: home?.tsconfig ?? this.#config.tsconfig,
-      extension,
+      extension: importExtension(home?.options ?? {}, texts),
     };
+  }
+
+  #readProject(
+    project: SourceProject,
+    files: string[],
+    { wholeProgram, onProgress }: ReadOptions,
+  ): Found {
+    const { naming } = this.#config;
+    if (!wholeProgram && !project.listsEntryPoints) {
+      onProgress?.(`Reading the tools in ${files.length} files`);
+      if (!this.#narrow.has(project))
+        this.#narrow.set(
+          project,
+          new NarrowReader(project, this.#inputs, naming),
+        );
+      const found = this.#narrow.get(project)!.read(files);
+      if (found) return found;
+    }
+    onProgress?.(
+      `Loading all ${project.files.length} files and their packages`,
+    );
+    const reading = new Reading(this.#open(project, files).program);
+    return readMarks(reading, marksIn(reading, files), naming);
+  }
+
+  #open(project: SourceProject, more: string[]): Workspace {
+    if (!this.#whole.has(project))
+      this.#whole.set(project, new Workspace(project, this.#inputs, false));
+    const workspace = this.#whole.get(project)!;
+    workspace.open([...project.files, ...more]);
+    return workspace;
   }
 
   #filesOf(project: SourceProject): string[] {
     if (!project.listsEntryPoints) return project.files;
-    const workspace = this.#workspace(project, false);
-    workspace.open(project.files);
     const folder = posix.dirname(project.tsconfig);
-    return workspace.program
-      .getSourceFiles()
-      .filter((file) => !isInstalled(file) && isInside(folder, file.fileName))
+    return this.#open(project, [])
+      .program.getSourceFiles()
+      .filter((file) => !isInstalled(file))
       .map(({ fileName }) => fileName)
-      .filter((file) => !isInside(this.#config.out, file));
+      .filter(
+        (file) => isInside(folder, file) && !isInside(this.#config.out, file),
+      );
   }
-
-  #workspace(project: SourceProject, narrow: boolean): Workspace {
-    const key = `${narrow} ${project.tsconfig}`;
-    if (!this.#workspaces.has(key))
-      this.#workspaces.set(key, new Workspace(project, this.#inputs, narrow));
-    return this.#workspaces.get(key)!;
-  }
-
-  #readWhole(
-    project: SourceProject,
-    files: string[],
-  ): Pick<Sources, "tools" | "diagnostics"> {
-    const workspace = this.#workspace(project, false);
-    workspace.open([...project.files, ...files]);
-    const reading = new Reading(workspace.program);
-    return this.#readMarks(reading, marksIn(reading, files));
-  }
-
-  /** Gives nothing unless reading the whole project would give the same. */
-  #readNarrowly(
-    project: SourceProject,
-    files: string[],
-  ): Pick<Sources, "tools" | "diagnostics"> | undefined {
-    if (project.listsEntryPoints) return undefined;
-    const workspace = this.#workspace(project, true);
-    let addsGlobals = false;
-    for (const file of project.files) {
-      const text = this.#inputs.text(file) ?? "";
-      addsGlobals ||= ADDS_GLOBALS.test(text);
-      for (const [, name] of text.matchAll(AUGMENTS_MODULE))
-        if (
-          workspace.owns(workspace.resolve(name!, file)?.resolvedFileName ?? "")
-        )
-          return undefined;
-    }
-    try {
-      for (let wanted: Iterable<string> = files; ;) {
-        workspace.open(wanted);
-        const reading = new Reading(workspace.program);
-        const marks = marksIn(reading, files);
-        const needs = new Needs(reading, workspace, marks);
-        if (needs.infers && addsGlobals) return undefined;
-        if (needs.files.size === 0) return this.#readMarks(reading, marks);
-        wanted = needs.files;
-      }
-    } catch (error) {
-      if (error instanceof NeedsWholeProject) return undefined;
-      throw error;
-    }
-  }
-
-  #readMarks(
-    reading: Reading,
-    marks: Mark[],
-  ): Pick<Sources, "tools" | "diagnostics"> {
-    const notes = new NoteReader(reading);
-    const source = new SourceFollower(reading, notes);
-    const readers = {
-      arguments: new ShapeReader(reading, notes, source, false),
-      results: new ShapeReader(reading, notes, source, true),
-    };
-    const tools = marks.flatMap(
-      (mark) => readTool(readers, mark, this.#config.naming) ?? [],
-    );
-    const broken = syntaxErrors(reading);
-    // What else is found in a file that does not parse is mostly noise.
-    const files = new Set(broken.map(({ at }) => at!.file));
-    const others = reading.diagnostics.filter(
-      ({ at }) => !files.has(at?.file ?? ""),
-    );
-    return { tools, diagnostics: [...broken, ...others] };
-  }
-}
-
-function marksIn(reading: Reading, files: string[]): Mark[] {
-  return files.flatMap((path) => {
-    const file = reading.program.getSourceFile(path)!;
-    reading.touched.add(file);
-    return findMarks(reading, file);
-  });
-}
-
-function syntaxErrors(reading: Reading): Diagnostic[] {
-  return [...reading.touched].flatMap((file) =>
-    reading.program
-      .getSyntacticDiagnostics(file)
-      .slice(0, 3)
-      .map(({ messageText, start }): Diagnostic => ({
-        severity: "error",
-        message: `Syntax error: ${ts.flattenDiagnosticMessageText(messageText, " ")}`,
-        at: reading.positionOf(file, start),
-      })),
-  );
 }

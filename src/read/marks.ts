@@ -1,5 +1,11 @@
 import { ts } from "ts-morph";
-import { docRange, parseDoc, type Doc, type Tag } from "./doc-comment.js";
+import {
+  docRange,
+  opensDoc,
+  parseDoc,
+  type Doc,
+  type Tag,
+} from "./doc-comment.js";
 import type { Reading } from "./reading.js";
 
 /** Cheap to test on every file of a project. Catches `@Tool` and `@tools` too. */
@@ -12,8 +18,15 @@ export interface Mark {
   tag: Tag;
 }
 
-/** Finds a file's marks, and reports each `@tool` that is not one. */
-export function findMarks(reading: Reading, file: ts.SourceFile): Mark[] {
+/** Finds the files' marks, and reports each `@tool` that is not one. */
+export function marksIn(reading: Reading, paths: string[]): Mark[] {
+  return paths.flatMap((path) =>
+    findMarks(reading, reading.program.getSourceFile(path)!),
+  );
+}
+
+function findMarks(reading: Reading, file: ts.SourceFile): Mark[] {
+  reading.touched.add(file);
   const { text } = file;
   const offsets = Array.from(
     text.matchAll(new RegExp(MAY_HOLD_TOOLS, "gi")),
@@ -54,7 +67,7 @@ function reportStray(
   const { text } = file;
   const before = text.slice(text.lastIndexOf("\n", offset) + 1, offset);
   const [, word, rest] = /^(@\w+)(.*)/.exec(text.slice(offset, offset + 200))!;
-  const opensLine = /(^|\/\/+|\/\*+|^\s*\*)\s*$/.test(before);
+  const opensLine = /(^|\/\/+|\/\*\S?\**|^\s*\*)\s*$/.test(before);
   const endsSentence =
     /[.!?]\s+$/.test(before) && /^\s*[\w-]*\s*(\*\/)?\s*$/.test(rest!);
   // Anything else is prose about the tag, or code that was commented out.
@@ -63,8 +76,7 @@ function reportStray(
 
   const at = reading.positionOf(file, offset);
   const inDocComment =
-    !before.includes("//") &&
-    text.startsWith("/**", text.lastIndexOf("/*", offset));
+    !before.includes("//") && opensDoc(text, text.lastIndexOf("/*", offset));
   if (word !== "@tool") {
     if (inDocComment && !isBesideMark)
       reading.error(at, `There is no tag ${word}.`, "Did you mean @tool?");

@@ -95,7 +95,10 @@ export function readObject(
       reader.source.follow({ node: own.declarations[0]!, scope: undefined }));
   const ancestry =
     origin &&
-    reader.source.ancestry({ ...origin, symbol: origin.symbol ?? own });
+    reader.source.ancestry({
+      ...origin,
+      symbol: origin.symbol ?? (type.isClassOrInterface() ? own : undefined),
+    });
 
   if (!reader.isResult) {
     if (ancestry?.context || isContextType(reader, type)) return HOLDS_CONTEXT;

@@ -5,6 +5,7 @@ import {
   type Position,
 } from "../model/diagnostic.js";
 import { docRange, parseDoc, type Doc } from "./doc-comment.js";
+import { LIBRARY_FOLDER } from "./library.js";
 import { STAND_INS } from "./workspace.js";
 
 /** Thrown when a narrow workspace lacks something that the result depends on. */
@@ -66,12 +67,15 @@ export class Reading {
 
 /** TypeScript's own declarations, whose words are not the author's. */
 export function isLibrary(file: ts.SourceFile): boolean {
-  return file.fileName.includes("/node_modules/typescript/lib/");
+  return (
+    file.fileName.startsWith(LIBRARY_FOLDER) ||
+    file.fileName.includes("/node_modules/@typescript/lib-")
+  );
 }
 
 /** A file that the user cannot be asked to change. */
 export function isInstalled(file: ts.SourceFile): boolean {
-  return file.fileName.includes("/node_modules/");
+  return file.fileName.includes("/node_modules/") || isLibrary(file);
 }
 
 /** The `any` that the checker gives to what it could not resolve. */

@@ -5,7 +5,7 @@ import {
   listConstraints,
   type Constraints,
 } from "../model/constraints.js";
-import { Interner } from "../model/intern.js";
+import type { Interner } from "../model/intern.js";
 import type { BuiltinShape, RefShape, Shape } from "../model/shape.js";
 import { readArray, readMap, readTuple } from "./collections.js";
 import {
@@ -37,6 +37,14 @@ import type { Site, SourceFollower, Written } from "./written.js";
 
 export type Outcome = Shape | Refusal;
 
+/** What the reader of arguments and the reader of results have in common. */
+interface Shared {
+  reading: Reading;
+  notes: NoteReader;
+  source: SourceFollower;
+  interner: Interner;
+}
+
 /** How often a generic type may nest in itself before it counts as endless. */
 const MAX_SELF_NESTING = 64;
 
@@ -57,21 +65,21 @@ export class ShapeReader {
   /** The tool and the declarations on the way to the type being read. */
   tool = "";
   readonly trail: [step: string, declaration: ts.Node | undefined][] = [];
-  readonly #interner = new Interner();
+  readonly #interner: Interner;
+  readonly #string: Shape;
+  readonly #number: Shape;
   readonly #done = new Map<string, Outcome>();
   readonly #underWay = new Map<string, { ref?: RefShape }>();
   readonly #nesting = new Map<ts.Symbol | undefined, number>();
 
-  constructor(
-    reading: Reading,
-    notes: NoteReader,
-    source: SourceFollower,
-    isResult: boolean,
-  ) {
-    this.reading = reading;
-    this.notes = notes;
-    this.source = source;
+  constructor(shared: Shared, isResult: boolean) {
+    this.reading = shared.reading;
+    this.notes = shared.notes;
+    this.source = shared.source;
+    this.#interner = shared.interner;
     this.isResult = isResult;
+    this.#string = this.intern({ kind: "string" });
+    this.#number = this.intern({ kind: "number" });
   }
 
   /** Reads a part of a larger type: a property, an item, a parameter. */
@@ -82,12 +90,32 @@ export class ShapeReader {
     written: Written | undefined,
     outer?: Notes,
   ): Outcome {
+    const plain =
+      !outer &&
+      written &&
+      !written.name &&
+      !written.notes &&
+      this.#plain(type, written);
+    if (plain) return plain;
     this.trail.push([step, declaration]);
     const outcome = this.read(membersOf(type), written, outer);
     this.trail.pop();
     return outcome instanceof Refusal
       ? outcome.under(step, declaration)
       : outcome;
+  }
+
+  /** Most parts are a bare `string` or `number`, which need none of the rest. */
+  #plain({ flags }: ts.Type, { node }: Written): Shape | undefined {
+    if (
+      flags === ts.TypeFlags.String &&
+      node.kind === ts.SyntaxKind.StringKeyword
+    )
+      return this.#string;
+    return flags === ts.TypeFlags.Number &&
+      node.kind === ts.SyntaxKind.NumberKeyword
+      ? this.#number
+      : undefined;
   }
 
   follow(site: Site | undefined): Written | undefined {

@@ -29,6 +29,9 @@ export function readUnion(
   types: readonly ts.Type[],
   written: Written | undefined,
 ): Outcome {
+  const words = plainWords(types, written);
+  if (words)
+    return { kind: "enum", members: words.map((value) => ({ value })) };
   const members: Shape[] = [];
   const refusals: Refusal[] = [];
   for (const [group, site] of groupAsWritten(reader, types, written)) {
@@ -43,6 +46,33 @@ export function readUnion(
   for (const refusal of refusals)
     reader.leaveOut(refusal, "that member of the union");
   return simplify(reader, members);
+}
+
+/** The commonest union, `"a" | "b"`, is read in one step. */
+function plainWords(
+  types: readonly ts.Type[],
+  written: Written | undefined,
+): string[] | undefined {
+  const nodes =
+    written && ts.isUnionTypeNode(written.node)
+      ? written.node.types
+      : undefined;
+  if (nodes?.length !== types.length) return undefined;
+  const present = new Set(
+    types.map(
+      (type) =>
+        type.flags === ts.TypeFlags.StringLiteral &&
+        (type as ts.StringLiteralType).value,
+    ),
+  );
+  const words = nodes.map(
+    (node) =>
+      ((node as ts.LiteralTypeNode).literal as ts.StringLiteral | undefined)
+        ?.text,
+  );
+  return words.every((word) => word !== undefined && present.delete(word))
+    ? (words as string[])
+    : undefined;
 }
 
 /** Pairs each written member with the checker's types for it, in order. */

@@ -1,6 +1,8 @@
 import { posix } from "node:path";
 import { Project, ts, type FileSystemHost } from "ts-morph";
 import { isInside, toPosix, type Inputs } from "../inputs.js";
+import { disguiseDocs } from "./doc-comment.js";
+import { languageLibrary, LIBRARY_FOLDER, libraryText } from "./library.js";
 import type { SourceProject } from "./tsconfig.js";
 
 /** Stands in for the DOM's and Node's types in a narrow workspace. */
@@ -22,6 +24,7 @@ export declare function content(...parts: unknown[]): ToolContent;`;
 export class Workspace {
   readonly #outputIndex: string;
   readonly #ownFiles: Set<string>;
+  readonly #importers = new Map<string, Set<string>>();
   readonly #project: Project;
   readonly #source: SourceProject;
   readonly #inputs: Inputs;
@@ -56,6 +59,7 @@ export class Workspace {
     this.#project = new Project({
       compilerOptions: this.#options,
       fileSystem: this.#fileSystem(),
+      libFolderPath: LIBRARY_FOLDER,
       resolutionHost: () => ({
         resolveModuleNames: (names, from) =>
           names.map((name) => this.resolve(name, from)),
@@ -105,7 +109,24 @@ export class Workspace {
       undefined,
       mode,
     );
-    return this.#referencedSource(found) ?? found.resolvedModule;
+    const resolved = this.#referencedSource(found) ?? found.resolvedModule;
+    if (resolved) {
+      const file = resolved.resolvedFileName;
+      this.#importers.set(
+        file,
+        (this.#importers.get(file) ?? new Set<string>()).add(from),
+      );
+    }
+    return resolved;
+  }
+
+  /** The given files, and every loaded one that imports them, directly or not. */
+  withImporters(files: Iterable<string>): Set<string> {
+    const found = new Set(files);
+    for (const file of found)
+      for (const importer of this.#importers.get(file) ?? [])
+        found.add(importer);
+    return found;
   }
 
   /** A referenced project is read from its sources, built or not. */
@@ -134,6 +155,8 @@ export class Workspace {
 
   #kind(path: string): "file" | "directory" | undefined {
     if (path === STAND_INS || path === this.#outputIndex) return "file";
+    if (path.startsWith(LIBRARY_FOLDER))
+      return libraryText(path) === undefined ? undefined : "file";
     if (!isInside(this.#inputs.out!, path)) return this.#inputs.kind(path);
     return isInside(path, this.#outputIndex) ? "directory" : undefined;
   }
@@ -141,7 +164,10 @@ export class Workspace {
   #text(path: string): string | undefined {
     if (path === STAND_INS) return STAND_INS_TEXT;
     if (path === this.#outputIndex) return OUTPUT_TEXT;
-    return this.#kind(path) && this.#inputs.text(path);
+    if (path.startsWith(LIBRARY_FOLDER)) return libraryText(path);
+    const text = this.#kind(path) && this.#inputs.text(path);
+    // JavaScript has its types in its doc comments, and JSX may hold any text.
+    return text && /\.[cm]?ts$/.test(path) ? disguiseDocs(text) : text;
   }
 
   /** Only what reading calls for: the project is never saved. */
@@ -176,16 +202,4 @@ export function usesNodeRules(options: ts.CompilerOptions): boolean {
   return moduleResolution === undefined
     ? module >= ts.ModuleKind.Node16 && module <= ts.ModuleKind.NodeNext
     : moduleResolution === Node16 || moduleResolution === NodeNext;
-}
-
-function languageLibrary(options: ts.CompilerOptions): string[] {
-  if (options.lib)
-    return options.lib.filter((name) => !/dom|webworker|scripthost/.test(name));
-  const withDom = ts.getDefaultLibFileName(options);
-  return [
-    withDom
-      .replace("lib.d.ts", "lib.es5.d.ts")
-      .replace("es6", "es2015")
-      .replace(".full", ""),
-  ];
 }

@@ -1,17 +1,16 @@
 import type { Json, JsonObject } from "../model/json.js";
 import type { Dialect } from "./dialect.js";
 
-/** Puts words in front of a schema's own description. */
+/** Puts words around a schema's own description. */
 export function describe(
   schema: JsonObject,
   dialect: Dialect,
-  ...texts: (string | undefined)[]
+  ...texts: [first: string | undefined, then?: string, last?: string]
 ): JsonObject {
   if (!texts.some(Boolean)) return schema;
-  const description = [
-    ...new Set([texts[0], schema.description, ...texts.slice(1)]),
-  ]
-    .filter(Boolean)
+  const all = [texts[0], schema.description, texts[1], texts[2]];
+  const description = all
+    .filter((text, i) => text && all.indexOf(text) === i)
     .join("\n");
   return { ...takingSiblings(schema, dialect), description };
 }

@@ -34,6 +34,21 @@ export const NATURAL: Dialect = {
   recursion: "anywhere",
 };
 
+/** Differs from natural schemas, if at all, only in keys and in `items` beside tuples. */
+export function isNaturalAtHeart({
+  closed,
+  keeps,
+  lacks,
+  recursion,
+}: Dialect): boolean {
+  return (
+    !closed &&
+    keeps === NATURAL.keeps &&
+    lacks.length === 0 &&
+    recursion === NATURAL.recursion
+  );
+}
+
 /** The formats that OpenAI and Anthropic both enforce in strict mode. */
 export const STRICT_FORMATS =
   "date-time time date duration email hostname ipv4 ipv6 uuid".split(" ");

@@ -15,28 +15,30 @@ export function enumSchema(
   { members }: EnumShape,
   dialect: Dialect,
 ): JsonObject {
-  const byType = new Map<string, EnumShape["members"][number]["value"][]>();
-  for (const { value } of members) {
-    const values = byType.get(typeof value) ?? [];
-    byType.set(typeof value, values);
-    values.push(value);
-  }
-  const schemas = Array.from(byType, ([type, values]): JsonObject => {
+  const values = members.map(({ value }) => value);
+  const types = [...new Set(values.map((value) => typeof value))];
+  const schemas = types.map((type): JsonObject => {
+    const own =
+      types.length > 1
+        ? values.filter((value) => typeof value === type)
+        : values;
     if (type === "boolean" && dialect.lacks.includes("boolean enum"))
-      return { type, description: `Must be ${values.join(" or ")}.` };
-    return values.length === 1 && !dialect.lacks.includes("const")
-      ? { type, const: values[0]! }
-      : { type, enum: values };
+      return { type, description: `Must be ${own.join(" or ")}.` };
+    return own.length === 1 && !dialect.lacks.includes("const")
+      ? { type, const: own[0]! }
+      : { type, enum: own };
   });
   // A number says nothing without its name, while a string speaks for itself.
-  const legend = members.flatMap(({ value, name, description }) => {
-    const meaning = [typeof value === "number" && name, description].filter(
-      Boolean,
-    );
-    return meaning.length > 0
-      ? `${JSON.stringify(value)}: ${meaning.join(". ")}`
-      : [];
-  });
+  const legend = members
+    .filter(({ name, description }) => name ?? description)
+    .flatMap(({ value, name, description }) => {
+      const meaning = [typeof value === "number" && name, description].filter(
+        Boolean,
+      );
+      return meaning.length > 0
+        ? `${JSON.stringify(value)}: ${meaning.join(". ")}`
+        : [];
+    });
   return describe(
     schemas.length === 1 ? schemas[0]! : anyOf(schemas, dialect),
     dialect,

@@ -3,6 +3,7 @@ import {
   aliasesOf,
   isPatch,
   patchReading,
+  PORTABLE_KEY,
   tupleKeys,
   uniformItem,
 } from "../model/forms.js";
@@ -26,21 +27,49 @@ import {
   nullable,
   takingSiblings,
 } from "./combine.js";
-import type { Dialect } from "./dialect.js";
+import { isNaturalAtHeart, NATURAL, type Dialect } from "./dialect.js";
 import { enumSchema, WIRE_FORMS } from "./literals.js";
 import { closesRequiredLoop, loopsWithoutProperty } from "./recursion.js";
+
+export interface Change {
+  path: string[];
+  /** Completes a sentence whose subject is the path. */
+  words: string;
+}
+
+export function sentenceOf({ path, words }: Change): string {
+  const subject =
+    path.length > 0
+      ? `\`${path.join(".").replaceAll(".[", "[")}\``
+      : "the arguments object";
+  return `${subject} ${words}`;
+}
 
 export interface WrittenSchema {
   schema: JsonObject;
   /** Why the dialect cannot hold the shape, in which case `schema` is no use. */
   obstacle: string | undefined;
   /** How the schema departs from the natural one. */
-  changes: string[];
+  changes: Change[];
+  /** It has no key and no tuple that some dialect would write in another way. */
+  isPortable: boolean;
 }
 
 /** Writes a shape as one self-contained JSON Schema. */
 export function writeSchema(root: Shape, dialect: Dialect): WrittenSchema {
-  return new SchemaWriter(root, dialect).result;
+  const natural = isNaturalAtHeart(dialect) && written(root, NATURAL);
+  return natural && natural.isPortable ? natural : written(root, dialect);
+}
+
+/** By dialect and root. Shapes never change, so neither do their schemas. */
+const known = new WeakMap<Dialect, WeakMap<Shape, WrittenSchema>>();
+
+function written(root: Shape, dialect: Dialect): WrittenSchema {
+  if (!known.has(dialect)) known.set(dialect, new WeakMap());
+  const byRoot = known.get(dialect)!;
+  if (!byRoot.has(root))
+    byRoot.set(root, new SchemaWriter(root, dialect).result);
+  return byRoot.get(root)!;
 }
 
 /** The characters that `{"$ref":"#/$defs/"}` and a definition's key add to a name. */
@@ -52,6 +81,7 @@ class SchemaWriter {
     schema: {},
     obstacle: undefined,
     changes: [],
+    isPortable: true,
   };
   readonly #dialect: Dialect;
   readonly #uses: Map<Shape, number>;
@@ -123,6 +153,7 @@ class SchemaWriter {
 
   #inline(shape: Shape): JsonObject {
     let schema = this.#body(shape);
+    if (!shape.constraints && !shape.description) return schema;
     const moved: string[] = [];
     for (const [name, bound] of listConstraints(shape.constraints)) {
       if (name === "integer") schema = { ...schema, type: "integer" };
@@ -182,6 +213,7 @@ class SchemaWriter {
     for (const property of shape.properties) {
       this.#path.push(property.name);
       let key = property.name;
+      this.result.isPortable &&= PORTABLE_KEY.test(key);
       if (keys && !keys.test(key)) {
         key = (aliases ??= aliasesOf(shape)).get(key)!;
 
@@ -279,6 +311,7 @@ class SchemaWriter {
     const dialect = this.#dialect;
     const { elements, rest } = shape;
     const item = uniformItem(shape);
+    this.result.isPortable &&= !!item;
     if (dialect.closed && !item) {
       const keys = tupleKeys(shape);
       if (!keys) this.#refuse("is a tuple that no object can stand for");
@@ -320,17 +353,11 @@ class SchemaWriter {
     return schema;
   }
 
-  #subject(): string {
-    return this.#path.length > 0
-      ? `\`${this.#path.join(".").replaceAll(".[", "[")}\``
-      : "the arguments object";
+  #note(words: string): void {
+    this.result.changes.push({ path: [...this.#path], words });
   }
 
-  #note(change: string): void {
-    this.result.changes.push(`${this.#subject()} ${change}`);
-  }
-
-  #refuse(reason: string): void {
-    this.result.obstacle ??= `${this.#subject()} ${reason}`;
+  #refuse(words: string): void {
+    this.result.obstacle ??= sentenceOf({ path: this.#path, words });
   }
 }

@@ -1,6 +1,9 @@
 import fs from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { loadConfig } from "../../src/config.js";
+import { openSession, runPasses } from "../../src/generate.js";
+import { Inputs, toPosix } from "../../src/inputs.js";
 import { OUT, project } from "../support/project.js";
 import { tool } from "./cases.js";
 
@@ -317,3 +320,46 @@ test.each([
     expect(p.compile()).toMatch(/generated\/tools\/tools\.ts/);
   },
 );
+
+test("reading again after each edit gives what a fresh run gives", async () => {
+  const user = (name, type) =>
+    `import type { ${type} } from "./barrel.js";\n${tool(`export function ${name}(a: { v: ${type}; same: { n: 1 } }): void {}`)}`;
+  const p = project(
+    {
+      "src/types.ts":
+        "export type Unit = 'c';\nexport interface Tree { kids: Tree[] }",
+      "src/barrel.ts": `export * from "./types.js";`,
+      "src/a.ts": user("a", "Unit"),
+      "src/b.ts": user("b", "Tree"),
+      "src/c.ts": tool("export function c(a: { same: { n: 1 } }): void {}"),
+    },
+    NODE,
+  );
+  const inputs = new Inputs();
+  const session = openSession(loadConfig({ cwd: p.dir }, inputs), inputs);
+  await runPasses(session, {});
+  for (const [file, text] of [
+    [
+      "src/c.ts",
+      tool("export function c(a: { same: { n: 1 }; more: 2 }): void {}"),
+    ],
+    ["src/a.ts", user("a", "Tree")],
+    ["src/a.ts", user("a", "Unit")],
+    ["src/b.ts", user("b", "Unit")],
+    ["src/types.ts", "export type Unit = 'f';"],
+    ["src/types.ts", "export type Unit = 'f' | (() => 1);"],
+    ["src/types.ts", "export type Unit = ;"],
+    ["src/types.ts", "export type Unit = 'k';"],
+    ["src/c.ts", "export {};"],
+  ]) {
+    p.write(file, text);
+    const path = toPosix(join(p.dir, file));
+    inputs.forget(path);
+    session.reader.refresh(path);
+    const [again, fresh] = [await runPasses(session, {}), await p.inspect()];
+    expect([again.files, again.diagnostics], text).toEqual([
+      fresh.files,
+      fresh.diagnostics,
+    ]);
+  }
+});

@@ -22,7 +22,8 @@ export function decodeMeetingEndArguments(input: unknown, d: Decoder, key: Key):
   const value: MeetingEndArguments = {
     start: date(raw.start, d, "start"),
   };
-  if (d.given(raw.minutes, "minutes")) value.minutes = decodeMeetingEndMinutes(raw.minutes, d, "minutes");
-  d.only(raw, ["start", "minutes"]);
+  let read = 1;
+  if (d.given(raw.minutes, "minutes")) { read++; value.minutes = decodeMeetingEndMinutes(raw.minutes, d, "minutes"); }
+  if (d.hasMore(raw, read)) d.only(raw, ["start", "minutes"]);
   return d.close(value);
 }

@@ -21,7 +21,7 @@ export function decodeListAgentsArguments(input: unknown, d: Decoder, key: Key):
   const raw = d.open<ListAgentsArguments>(input, key);
   if (raw === undefined) return INVALID;
   const value: ListAgentsArguments = {};
-  d.only(raw, []);
+  if (d.hasMore(raw, 0)) d.only(raw, []);
   return d.close(value);
 }
 
@@ -53,19 +53,20 @@ export function decodeSearchArticlesArguments(input: unknown, d: Decoder, key: K
   const value: SearchArticlesArguments = {
     query: decodeText(raw.query, d, "query"),
   };
-  if (d.given(raw.limit, "limit")) value.limit = decodePageSize(raw.limit, d, "limit");
-  d.only(raw, ["query", "limit"]);
+  let read = 1;
+  if (d.given(raw.limit, "limit")) { read++; value.limit = decodePageSize(raw.limit, d, "limit"); }
+  if (d.hasMore(raw, read)) d.only(raw, ["query", "limit"]);
   return d.close(value);
 }
 
 // prettier-ignore
-const PATTERN_1 = /* @__PURE__ */ new RegExp("^[a-z0-9][a-z0-9-]*$", "u");
+const SLUG_PATTERN = /* @__PURE__ */ new RegExp("^[a-z0-9][a-z0-9-]*$", "u");
 
 // prettier-ignore
 function decodeSlug(input: unknown, d: Decoder, key: Key): string {
   const value = d.string(input, key);
   if (value === INVALID) return INVALID;
-  if (!PATTERN_1.test(value)) return d.refuse(key, "a match for /^[a-z0-9][a-z0-9-]*$/", value);
+  if (!SLUG_PATTERN.test(value)) return d.refuse(key, "a match for /^[a-z0-9][a-z0-9-]*$/", value);
   return value;
 }
 
@@ -79,7 +80,7 @@ export function decodeGetArticleArguments(input: unknown, d: Decoder, key: Key):
   const value: GetArticleArguments = {
     slug: decodeSlug(raw.slug, d, "slug"),
   };
-  d.only(raw, ["slug"]);
+  if (d.hasMore(raw, 1)) d.only(raw, ["slug"]);
   return d.close(value);
 }
 
@@ -104,7 +105,7 @@ export function decodeSaveDraftArguments(input: unknown, d: Decoder, key: Key): 
     title: decodeText2(raw.title, d, "title"),
     body: decodeText(raw.body, d, "body"),
   };
-  d.only(raw, ["slug", "title", "body"]);
+  if (d.hasMore(raw, 3)) d.only(raw, ["slug", "title", "body"]);
   return d.close(value);
 }
 
@@ -118,19 +119,20 @@ export function decodePublishArticleArguments(input: unknown, d: Decoder, key: K
   const value: PublishArticleArguments = {
     slug: decodeSlug(raw.slug, d, "slug"),
   };
-  if (d.given(raw.published, "published")) value.published = d.boolean(raw.published, "published");
-  d.only(raw, ["slug", "published"]);
+  let read = 1;
+  if (d.given(raw.published, "published")) { read++; value.published = d.boolean(raw.published, "published"); }
+  if (d.hasMore(raw, read)) d.only(raw, ["slug", "published"]);
   return d.close(value);
 }
 
 // prettier-ignore
-const PATTERN_2 = /* @__PURE__ */ new RegExp("^ord_\\d+$", "u");
+const ORDER_ID_PATTERN = /* @__PURE__ */ new RegExp("^ord_\\d+$", "u");
 
 // prettier-ignore
 function decodeOrderId(input: unknown, d: Decoder, key: Key): string {
   const value = d.string(input, key);
   if (value === INVALID) return INVALID;
-  if (!PATTERN_2.test(value)) return d.refuse(key, "a match for /^ord_\\d+$/", value);
+  if (!ORDER_ID_PATTERN.test(value)) return d.refuse(key, "a match for /^ord_\\d+$/", value);
   return value;
 }
 
@@ -159,8 +161,9 @@ export function decodeQuoteRefundArguments(input: unknown, d: Decoder, key: Key)
   const value: QuoteRefundArguments = {
     orderId: decodeOrderId(raw.orderId, d, "orderId"),
   };
-  if (d.given(raw.items, "items")) value.items = decodeQuoteRefundItems(raw.items, d, "items");
-  d.only(raw, ["orderId", "items"]);
+  let read = 1;
+  if (d.given(raw.items, "items")) { read++; value.items = decodeQuoteRefundItems(raw.items, d, "items"); }
+  if (d.hasMore(raw, read)) d.only(raw, ["orderId", "items"]);
   return d.close(value);
 }
 
@@ -190,19 +193,20 @@ export function decodeRefundOrderArguments(input: unknown, d: Decoder, key: Key)
     cents: decodeCents(raw.cents, d, "cents"),
     reason: d.literal(raw.reason, "reason", ["damaged", "late", "wrong_item", "unwanted"]),
   };
-  if (d.given(raw.destination, "destination")) value.destination = d.literal(raw.destination, "destination", ["card", "store_credit"]);
-  d.only(raw, ["orderId", "cents", "reason", "destination"]);
+  let read = 3;
+  if (d.given(raw.destination, "destination")) { read++; value.destination = d.literal(raw.destination, "destination", ["card", "store_credit"]); }
+  if (d.hasMore(raw, read)) d.only(raw, ["orderId", "cents", "reason", "destination"]);
   return d.close(value);
 }
 
 // prettier-ignore
-const PATTERN_3 = /* @__PURE__ */ new RegExp("^cus_\\d+$", "u");
+const CUSTOMER_ID_PATTERN = /* @__PURE__ */ new RegExp("^cus_\\d+$", "u");
 
 // prettier-ignore
 function decodeCustomerId(input: unknown, d: Decoder, key: Key): string {
   const value = d.string(input, key);
   if (value === INVALID) return INVALID;
-  if (!PATTERN_3.test(value)) return d.refuse(key, "a match for /^cus_\\d+$/", value);
+  if (!CUSTOMER_ID_PATTERN.test(value)) return d.refuse(key, "a match for /^cus_\\d+$/", value);
   return value;
 }
 
@@ -227,8 +231,9 @@ export function decodeListRefundsArguments(input: unknown, d: Decoder, key: Key)
   const value: ListRefundsArguments = {
     customerId: decodeCustomerId(raw.customerId, d, "customerId"),
   };
-  if (d.given(raw.period, "period")) value.period = decodePeriod(raw.period, d, "period");
-  d.only(raw, ["customerId", "period"]);
+  let read = 1;
+  if (d.given(raw.period, "period")) { read++; value.period = decodePeriod(raw.period, d, "period"); }
+  if (d.hasMore(raw, read)) d.only(raw, ["customerId", "period"]);
   return d.close(value);
 }
 
@@ -244,21 +249,21 @@ export function decodeGrantCreditArguments(input: unknown, d: Decoder, key: Key)
     cents: decodeCents(raw.cents, d, "cents"),
     memo: decodeText(raw.memo, d, "memo"),
   };
-  d.only(raw, ["customerId", "cents", "memo"]);
+  if (d.hasMore(raw, 3)) d.only(raw, ["customerId", "cents", "memo"]);
   return d.close(value);
 }
 
 // prettier-ignore
-type GetCreditBalanceArguments = { customerId: string };
+type WithCustomerId = { customerId: string };
 
 // prettier-ignore
-export function decodeGetCreditBalanceArguments(input: unknown, d: Decoder, key: Key): GetCreditBalanceArguments {
-  const raw = d.open<GetCreditBalanceArguments>(input, key);
+export function decodeWithCustomerId(input: unknown, d: Decoder, key: Key): WithCustomerId {
+  const raw = d.open<WithCustomerId>(input, key);
   if (raw === undefined) return INVALID;
-  const value: GetCreditBalanceArguments = {
+  const value: WithCustomerId = {
     customerId: decodeCustomerId(raw.customerId, d, "customerId"),
   };
-  d.only(raw, ["customerId"]);
+  if (d.hasMore(raw, 1)) d.only(raw, ["customerId"]);
   return d.close(value);
 }
 
@@ -276,28 +281,29 @@ export function decodeSearchCustomersArguments(input: unknown, d: Decoder, key: 
   const value: SearchCustomersArguments = {
     query: decodeText(raw.query, d, "query"),
   };
-  if (d.given(raw.plan, "plan")) value.plan = d.literal(raw.plan, "plan", ["free", "team", "enterprise"]);
-  if (d.given(raw.limit, "limit")) value.limit = decodePageSize(raw.limit, d, "limit");
-  d.only(raw, ["query", "plan", "limit"]);
+  let read = 1;
+  if (d.given(raw.plan, "plan")) { read++; value.plan = d.literal(raw.plan, "plan", ["free", "team", "enterprise"]); }
+  if (d.given(raw.limit, "limit")) { read++; value.limit = decodePageSize(raw.limit, d, "limit"); }
+  if (d.hasMore(raw, read)) d.only(raw, ["query", "plan", "limit"]);
   return d.close(value);
 }
 
 // prettier-ignore
-type GetCustomerArguments = { id: string };
+type WithId = { id: string };
 
 // prettier-ignore
-export function decodeGetCustomerArguments(input: unknown, d: Decoder, key: Key): GetCustomerArguments {
-  const raw = d.open<GetCustomerArguments>(input, key);
+export function decodeWithId(input: unknown, d: Decoder, key: Key): WithId {
+  const raw = d.open<WithId>(input, key);
   if (raw === undefined) return INVALID;
-  const value: GetCustomerArguments = {
+  const value: WithId = {
     id: decodeCustomerId(raw.id, d, "id"),
   };
-  d.only(raw, ["id"]);
+  if (d.hasMore(raw, 1)) d.only(raw, ["id"]);
   return d.close(value);
 }
 
 // prettier-ignore
-function decodeNewCustomerEmail(input: unknown, d: Decoder, key: Key): string {
+function decodeStringFormatEmail(input: unknown, d: Decoder, key: Key): string {
   const value = d.string(input, key);
   if (value === INVALID) return INVALID;
   if (!isEmail(value)) return d.refuse(key, "in the email format", value);
@@ -313,21 +319,22 @@ export function decodeNewCustomer(input: unknown, d: Decoder, key: Key): NewCust
   if (raw === undefined) return INVALID;
   const value: NewCustomer = {
     name: decodeText(raw.name, d, "name"),
-    email: decodeNewCustomerEmail(raw.email, d, "email"),
+    email: decodeStringFormatEmail(raw.email, d, "email"),
   };
-  if (d.given(raw.plan, "plan")) value.plan = d.literal(raw.plan, "plan", ["free", "team", "enterprise"]);
-  d.only(raw, ["name", "email", "plan"]);
+  let read = 2;
+  if (d.given(raw.plan, "plan")) { read++; value.plan = d.literal(raw.plan, "plan", ["free", "team", "enterprise"]); }
+  if (d.hasMore(raw, read)) d.only(raw, ["name", "email", "plan"]);
   return d.close(value);
 }
 
 // prettier-ignore
-const PATTERN_4 = /* @__PURE__ */ new RegExp("^\\+\\d{7,15}$", "u");
+const CUSTOMER_PATCH_PHONE_PATTERN = /* @__PURE__ */ new RegExp("^\\+\\d{7,15}$", "u");
 
 // prettier-ignore
 function decodeCustomerPatchPhone(input: unknown, d: Decoder, key: Key): string {
   const value = d.string(input, key);
   if (value === INVALID) return INVALID;
-  if (!PATTERN_4.test(value)) return d.refuse(key, "a match for /^\\+\\d{7,15}$/", value);
+  if (!CUSTOMER_PATCH_PHONE_PATTERN.test(value)) return d.refuse(key, "a match for /^\\+\\d{7,15}$/", value);
   return value;
 }
 
@@ -343,13 +350,14 @@ type CustomerPatch = {
 function decodeCustomerPatch(input: unknown, d: Decoder, key: Key): CustomerPatch {
   const raw = d.open<CustomerPatch>(input, key);
   if (raw === undefined) return INVALID;
-  const sent_phone = patch(raw.phone, d);
+  const sentPhone = patch(raw.phone, d);
   const value: CustomerPatch = {};
-  if (d.given(raw.name, "name")) value.name = decodeText(raw.name, d, "name");
-  if (d.given(raw.email, "email")) value.email = decodeNewCustomerEmail(raw.email, d, "email");
-  if (sent_phone !== undefined) value.phone = sent_phone === null ? null : decodeCustomerPatchPhone(sent_phone, d, "phone");
-  if (d.given(raw.plan, "plan")) value.plan = d.literal(raw.plan, "plan", ["free", "team", "enterprise"]);
-  d.only(raw, ["name", "email", "phone", "plan"]);
+  let read = 0;
+  if (d.given(raw.name, "name")) { read++; value.name = decodeText(raw.name, d, "name"); }
+  if (d.given(raw.email, "email")) { read++; value.email = decodeStringFormatEmail(raw.email, d, "email"); }
+  if (sentPhone !== undefined) { read++; value.phone = sentPhone === null ? null : decodeCustomerPatchPhone(sentPhone, d, "phone"); }
+  if (d.given(raw.plan, "plan")) { read++; value.plan = d.literal(raw.plan, "plan", ["free", "team", "enterprise"]); }
+  if (d.hasMore(raw, read)) d.only(raw, ["name", "email", "phone", "plan"]);
   return d.close(value);
 }
 
@@ -364,7 +372,7 @@ export function decodeUpdateCustomerArguments(input: unknown, d: Decoder, key: K
     id: decodeCustomerId(raw.id, d, "id"),
     patch: decodeCustomerPatch(raw.patch, d, "patch"),
   };
-  d.only(raw, ["id", "patch"]);
+  if (d.hasMore(raw, 2)) d.only(raw, ["id", "patch"]);
   return d.close(value);
 }
 
@@ -395,7 +403,7 @@ export function decodeSetCustomerAttributesArguments(input: unknown, d: Decoder,
     id: decodeCustomerId(raw.id, d, "id"),
     attributes: decodeSetCustomerAttributesAttributes(raw.attributes, d, "attributes"),
   };
-  d.only(raw, ["id", "attributes"]);
+  if (d.hasMore(raw, 2)) d.only(raw, ["id", "attributes"]);
   return d.close(value);
 }
 
@@ -419,7 +427,7 @@ export function decodeAddCustomerNoteArguments(input: unknown, d: Decoder, key: 
     id: decodeCustomerId(raw.id, d, "id"),
     body: decodeText3(raw.body, d, "body"),
   };
-  d.only(raw, ["id", "body"]);
+  if (d.hasMore(raw, 2)) d.only(raw, ["id", "body"]);
   return d.close(value);
 }
 
@@ -434,21 +442,21 @@ export function decodeMergeCustomersArguments(input: unknown, d: Decoder, key: K
     duplicateId: decodeCustomerId(raw.duplicateId, d, "duplicateId"),
     keptId: decodeCustomerId(raw.keptId, d, "keptId"),
   };
-  d.only(raw, ["duplicateId", "keptId"]);
+  if (d.hasMore(raw, 2)) d.only(raw, ["duplicateId", "keptId"]);
   return d.close(value);
 }
 
 // prettier-ignore
-type GetOrderArguments = { id: string };
+type WithId2 = { id: string };
 
 // prettier-ignore
-export function decodeGetOrderArguments(input: unknown, d: Decoder, key: Key): GetOrderArguments {
-  const raw = d.open<GetOrderArguments>(input, key);
+export function decodeWithId2(input: unknown, d: Decoder, key: Key): WithId2 {
+  const raw = d.open<WithId2>(input, key);
   if (raw === undefined) return INVALID;
-  const value: GetOrderArguments = {
+  const value: WithId2 = {
     id: decodeOrderId(raw.id, d, "id"),
   };
-  d.only(raw, ["id"]);
+  if (d.hasMore(raw, 1)) d.only(raw, ["id"]);
   return d.close(value);
 }
 
@@ -464,10 +472,11 @@ function decodeListOrdersOptions(input: unknown, d: Decoder, key: Key): ListOrde
   const raw = d.open<ListOrdersOptions>(input, key);
   if (raw === undefined) return INVALID;
   const value: ListOrdersOptions = {};
-  if (d.given(raw.status, "status")) value.status = d.literal(raw.status, "status", ["placed", "shipped", "cancelled"]);
-  if (d.given(raw.since, "since")) value.since = date(raw.since, d, "since");
-  if (d.given(raw.limit, "limit")) value.limit = decodePageSize(raw.limit, d, "limit");
-  d.only(raw, ["status", "since", "limit"]);
+  let read = 0;
+  if (d.given(raw.status, "status")) { read++; value.status = d.literal(raw.status, "status", ["placed", "shipped", "cancelled"]); }
+  if (d.given(raw.since, "since")) { read++; value.since = date(raw.since, d, "since"); }
+  if (d.given(raw.limit, "limit")) { read++; value.limit = decodePageSize(raw.limit, d, "limit"); }
+  if (d.hasMore(raw, read)) d.only(raw, ["status", "since", "limit"]);
   return d.close(value);
 }
 
@@ -481,8 +490,9 @@ export function decodeListOrdersArguments(input: unknown, d: Decoder, key: Key):
   const value: ListOrdersArguments = {
     customerId: decodeCustomerId(raw.customerId, d, "customerId"),
   };
-  if (d.given(raw.options, "options")) value.options = decodeListOrdersOptions(raw.options, d, "options");
-  d.only(raw, ["customerId", "options"]);
+  let read = 1;
+  if (d.given(raw.options, "options")) { read++; value.options = decodeListOrdersOptions(raw.options, d, "options"); }
+  if (d.hasMore(raw, read)) d.only(raw, ["customerId", "options"]);
   return d.close(value);
 }
 
@@ -501,7 +511,7 @@ function decodePlaceOrderItemsItem(input: unknown, d: Decoder, key: Key): PlaceO
 function decodePlaceOrderItems(input: unknown, d: Decoder, key: Key): PlaceOrderItemsItem[] {
   const raw = d.openArray(input, key);
   if (raw === undefined) return INVALID;
-  const value = Array<PlaceOrderItemsItem>(raw.length);
+  const value = new Array<PlaceOrderItemsItem>(raw.length);
   for (let i = 0; i < raw.length; i++) value[i] = decodePlaceOrderItemsItem(raw[i], d, i);
   d.close(value);
   if (!(value.length >= 1)) return d.refuse(key, "at least 1 item long", value);
@@ -510,13 +520,13 @@ function decodePlaceOrderItems(input: unknown, d: Decoder, key: Key): PlaceOrder
 }
 
 // prettier-ignore
-const PATTERN_5 = /* @__PURE__ */ new RegExp("^[A-Z]{2}$", "u");
+const ADDRESS_COUNTRY_PATTERN = /* @__PURE__ */ new RegExp("^[A-Z]{2}$", "u");
 
 // prettier-ignore
 function decodeAddressCountry(input: unknown, d: Decoder, key: Key): string {
   const value = d.string(input, key);
   if (value === INVALID) return INVALID;
-  if (!PATTERN_5.test(value)) return d.refuse(key, "a match for /^[A-Z]{2}$/", value);
+  if (!ADDRESS_COUNTRY_PATTERN.test(value)) return d.refuse(key, "a match for /^[A-Z]{2}$/", value);
   return value;
 }
 
@@ -532,8 +542,9 @@ function decodeAddress(input: unknown, d: Decoder, key: Key): Address {
     city: decodeText(raw.city, d, "city"),
     country: decodeAddressCountry(raw.country, d, "country"),
   };
-  if (d.given(raw.postcode, "postcode")) value.postcode = d.string(raw.postcode, "postcode");
-  d.only(raw, ["street", "city", "postcode", "country"]);
+  let read = 3;
+  if (d.given(raw.postcode, "postcode")) { read++; value.postcode = d.string(raw.postcode, "postcode"); }
+  if (d.hasMore(raw, read)) d.only(raw, ["street", "city", "postcode", "country"]);
   return d.close(value);
 }
 
@@ -549,7 +560,7 @@ export function decodePlaceOrderArguments(input: unknown, d: Decoder, key: Key):
     items: decodePlaceOrderItems(raw.items, d, "items"),
     address: decodeAddress(raw.address, d, "address"),
   };
-  d.only(raw, ["customerId", "items", "address"]);
+  if (d.hasMore(raw, 3)) d.only(raw, ["customerId", "items", "address"]);
   return d.close(value);
 }
 
@@ -564,7 +575,7 @@ export function decodeChangeShippingAddressArguments(input: unknown, d: Decoder,
     id: decodeOrderId(raw.id, d, "id"),
     address: decodeAddress(raw.address, d, "address"),
   };
-  d.only(raw, ["id", "address"]);
+  if (d.hasMore(raw, 2)) d.only(raw, ["id", "address"]);
   return d.close(value);
 }
 
@@ -579,7 +590,7 @@ export function decodeScheduleDeliveryArguments(input: unknown, d: Decoder, key:
     id: decodeOrderId(raw.id, d, "id"),
     window: decodePeriod(raw.window, d, "window"),
   };
-  d.only(raw, ["id", "window"]);
+  if (d.hasMore(raw, 2)) d.only(raw, ["id", "window"]);
   return d.close(value);
 }
 
@@ -594,7 +605,7 @@ export function decodeShipOrderArguments(input: unknown, d: Decoder, key: Key): 
     id: decodeOrderId(raw.id, d, "id"),
     trackingUrl: url(raw.trackingUrl, d, "trackingUrl"),
   };
-  d.only(raw, ["id", "trackingUrl"]);
+  if (d.hasMore(raw, 2)) d.only(raw, ["id", "trackingUrl"]);
   return d.close(value);
 }
 
@@ -606,9 +617,10 @@ export function decodeSearchProductsArguments(input: unknown, d: Decoder, key: K
   const raw = d.open<SearchProductsArguments>(input, key);
   if (raw === undefined) return INVALID;
   const value: SearchProductsArguments = {};
-  if (d.given(raw.query, "query")) value.query = d.string(raw.query, "query");
-  if (d.given(raw.inStockOnly, "inStockOnly")) value.inStockOnly = d.boolean(raw.inStockOnly, "inStockOnly");
-  d.only(raw, ["query", "inStockOnly"]);
+  let read = 0;
+  if (d.given(raw.query, "query")) { read++; value.query = d.string(raw.query, "query"); }
+  if (d.given(raw.inStockOnly, "inStockOnly")) { read++; value.inStockOnly = d.boolean(raw.inStockOnly, "inStockOnly"); }
+  if (d.hasMore(raw, read)) d.only(raw, ["query", "inStockOnly"]);
   return d.close(value);
 }
 
@@ -622,8 +634,9 @@ export function decodeCountTicketsArguments(input: unknown, d: Decoder, key: Key
   const value: CountTicketsArguments = {
     period: decodePeriod(raw.period, d, "period"),
   };
-  if (d.given(raw.by, "by")) value.by = d.literal(raw.by, "by", ["status", "priority", "channel", "day"]);
-  d.only(raw, ["period", "by"]);
+  let read = 1;
+  if (d.given(raw.by, "by")) { read++; value.by = d.literal(raw.by, "by", ["status", "priority", "channel", "day"]); }
+  if (d.hasMore(raw, read)) d.only(raw, ["period", "by"]);
   return d.close(value);
 }
 
@@ -647,7 +660,7 @@ export function decodeGetTicketArguments(input: unknown, d: Decoder, key: Key): 
   const value: GetTicketArguments = {
     id: decodeTicketId(raw.id, d, "id"),
   };
-  d.only(raw, ["id"]);
+  if (d.hasMore(raw, 1)) d.only(raw, ["id"]);
   return d.close(value);
 }
 
@@ -662,19 +675,20 @@ export function decodeReplyToTicketArguments(input: unknown, d: Decoder, key: Ke
     id: decodeTicketId(raw.id, d, "id"),
     body: decodeText(raw.body, d, "body"),
   };
-  if (d.given(raw.internal, "internal")) value.internal = d.boolean(raw.internal, "internal");
-  d.only(raw, ["id", "body", "internal"]);
+  let read = 2;
+  if (d.given(raw.internal, "internal")) { read++; value.internal = d.boolean(raw.internal, "internal"); }
+  if (d.hasMore(raw, read)) d.only(raw, ["id", "body", "internal"]);
   return d.close(value);
 }
 
 // prettier-ignore
-const PATTERN_6 = /* @__PURE__ */ new RegExp("^[\\w .-]+\\.\\w+$", "u");
+const ATTACH_FILE_FILE_NAME_PATTERN = /* @__PURE__ */ new RegExp("^[\\w .-]+\\.\\w+$", "u");
 
 // prettier-ignore
 function decodeAttachFileFileName(input: unknown, d: Decoder, key: Key): string {
   const value = d.string(input, key);
   if (value === INVALID) return INVALID;
-  if (!PATTERN_6.test(value)) return d.refuse(key, "a match for /^[\\w .-]+\\.\\w+$/", value);
+  if (!ATTACH_FILE_FILE_NAME_PATTERN.test(value)) return d.refuse(key, "a match for /^[\\w .-]+\\.\\w+$/", value);
   return value;
 }
 
@@ -690,162 +704,173 @@ export function decodeAttachFileArguments(input: unknown, d: Decoder, key: Key):
     fileName: decodeAttachFileFileName(raw.fileName, d, "fileName"),
     data: bytes(raw.data, d, "data"),
   };
-  d.only(raw, ["ticketId", "fileName", "data"]);
+  if (d.hasMore(raw, 3)) d.only(raw, ["ticketId", "fileName", "data"]);
   return d.close(value);
 }
 
 // prettier-ignore
-function decodeTicketFilterObjectAll(input: unknown, d: Decoder, key: Key): TicketFilter[] {
+function decodeTicketFilterList(input: unknown, d: Decoder, key: Key): TicketFilter[] {
   const raw = d.openArray(input, key);
   if (raw === undefined) return INVALID;
-  const value = Array<TicketFilter>(raw.length);
+  const value = new Array<TicketFilter>(raw.length);
   for (let i = 0; i < raw.length; i++) value[i] = decodeTicketFilter(raw[i], d, i);
   return d.close(value);
 }
 
 // prettier-ignore
-type TicketFilterObject = { all: TicketFilter[] };
+type TicketFilterWithAll = { all: TicketFilter[] };
 
 // prettier-ignore
-function decodeTicketFilterObject(input: unknown, d: Decoder, key: Key): TicketFilterObject {
-  const raw = d.open<TicketFilterObject>(input, key);
+function decodeTicketFilterWithAll(input: unknown, d: Decoder, key: Key): TicketFilterWithAll {
+  const raw = d.open<TicketFilterWithAll>(input, key);
   if (raw === undefined) return INVALID;
-  const value: TicketFilterObject = {
-    all: decodeTicketFilterObjectAll(raw.all, d, "all"),
+  const value: TicketFilterWithAll = {
+    all: decodeTicketFilterList(raw.all, d, "all"),
   };
-  d.only(raw, ["all"]);
+  if (d.hasMore(raw, 1)) d.only(raw, ["all"]);
   return d.close(value);
 }
 
 // prettier-ignore
-type TicketFilterObject2 = { any: TicketFilter[] };
+type TicketFilterWithAny = { any: TicketFilter[] };
 
 // prettier-ignore
-function decodeTicketFilterObject2(input: unknown, d: Decoder, key: Key): TicketFilterObject2 {
-  const raw = d.open<TicketFilterObject2>(input, key);
+function decodeTicketFilterWithAny(input: unknown, d: Decoder, key: Key): TicketFilterWithAny {
+  const raw = d.open<TicketFilterWithAny>(input, key);
   if (raw === undefined) return INVALID;
-  const value: TicketFilterObject2 = {
-    any: decodeTicketFilterObjectAll(raw.any, d, "any"),
+  const value: TicketFilterWithAny = {
+    any: decodeTicketFilterList(raw.any, d, "any"),
   };
-  d.only(raw, ["any"]);
+  if (d.hasMore(raw, 1)) d.only(raw, ["any"]);
   return d.close(value);
 }
 
 // prettier-ignore
-type TicketFilterObject3 = { not: TicketFilter };
+type TicketFilterWithNot = { not: TicketFilter };
 
 // prettier-ignore
-function decodeTicketFilterObject3(input: unknown, d: Decoder, key: Key): TicketFilterObject3 {
-  const raw = d.open<TicketFilterObject3>(input, key);
+function decodeTicketFilterWithNot(input: unknown, d: Decoder, key: Key): TicketFilterWithNot {
+  const raw = d.open<TicketFilterWithNot>(input, key);
   if (raw === undefined) return INVALID;
-  const value: TicketFilterObject3 = {
+  const value: TicketFilterWithNot = {
     not: decodeTicketFilter(raw.not, d, "not"),
   };
-  d.only(raw, ["not"]);
+  if (d.hasMore(raw, 1)) d.only(raw, ["not"]);
   return d.close(value);
 }
 
 // prettier-ignore
-type TicketFilterObject4 = { status: "open" | "snoozed" | "resolved" };
+type TicketFilterWithStatus = { status: "open" | "snoozed" | "resolved" };
 
 // prettier-ignore
-function decodeTicketFilterObject4(input: unknown, d: Decoder, key: Key): TicketFilterObject4 {
-  const raw = d.open<TicketFilterObject4>(input, key);
+function decodeTicketFilterWithStatus(input: unknown, d: Decoder, key: Key): TicketFilterWithStatus {
+  const raw = d.open<TicketFilterWithStatus>(input, key);
   if (raw === undefined) return INVALID;
-  const value: TicketFilterObject4 = {
+  const value: TicketFilterWithStatus = {
     status: d.literal(raw.status, "status", ["open", "snoozed", "resolved"]),
   };
-  d.only(raw, ["status"]);
+  if (d.hasMore(raw, 1)) d.only(raw, ["status"]);
   return d.close(value);
 }
 
 // prettier-ignore
-type TicketFilterObject5 = { minPriority: "low" | "normal" | "high" | "urgent" };
+type TicketFilterWithMinPriority = { minPriority: "low" | "normal" | "high" | "urgent" };
 
 // prettier-ignore
-function decodeTicketFilterObject5(input: unknown, d: Decoder, key: Key): TicketFilterObject5 {
-  const raw = d.open<TicketFilterObject5>(input, key);
+function decodeTicketFilterWithMinPriority(input: unknown, d: Decoder, key: Key): TicketFilterWithMinPriority {
+  const raw = d.open<TicketFilterWithMinPriority>(input, key);
   if (raw === undefined) return INVALID;
-  const value: TicketFilterObject5 = {
+  const value: TicketFilterWithMinPriority = {
     minPriority: d.literal(raw.minPriority, "minPriority", ["low", "normal", "high", "urgent"]),
   };
-  d.only(raw, ["minPriority"]);
+  if (d.hasMore(raw, 1)) d.only(raw, ["minPriority"]);
   return d.close(value);
 }
 
 // prettier-ignore
-type TicketFilterObject6 = { assigneeId: string | null };
+type TicketFilterWithAssigneeId = { assigneeId: string | null };
 
 // prettier-ignore
-function decodeTicketFilterObject6(input: unknown, d: Decoder, key: Key): TicketFilterObject6 {
-  const raw = d.open<TicketFilterObject6>(input, key);
+function decodeTicketFilterWithAssigneeId(input: unknown, d: Decoder, key: Key): TicketFilterWithAssigneeId {
+  const raw = d.open<TicketFilterWithAssigneeId>(input, key);
   if (raw === undefined) return INVALID;
-  const value: TicketFilterObject6 = {
+  const value: TicketFilterWithAssigneeId = {
     assigneeId: raw.assigneeId === null ? null : d.string(raw.assigneeId, "assigneeId"),
   };
-  d.only(raw, ["assigneeId"]);
+  if (d.hasMore(raw, 1)) d.only(raw, ["assigneeId"]);
   return d.close(value);
 }
 
 // prettier-ignore
-const PATTERN_7 = /* @__PURE__ */ new RegExp("^[a-z][a-z0-9-]*$", "u");
+const TAG_PATTERN = /* @__PURE__ */ new RegExp("^[a-z][a-z0-9-]*$", "u");
 
 // prettier-ignore
 function decodeTag(input: unknown, d: Decoder, key: Key): string {
   const value = d.string(input, key);
   if (value === INVALID) return INVALID;
-  if (!PATTERN_7.test(value)) return d.refuse(key, "a match for /^[a-z][a-z0-9-]*$/", value);
+  if (!TAG_PATTERN.test(value)) return d.refuse(key, "a match for /^[a-z][a-z0-9-]*$/", value);
   return value;
 }
 
 // prettier-ignore
-type TicketFilterObject7 = { tag: string };
+type TicketFilterWithTag = { tag: string };
 
 // prettier-ignore
-function decodeTicketFilterObject7(input: unknown, d: Decoder, key: Key): TicketFilterObject7 {
-  const raw = d.open<TicketFilterObject7>(input, key);
+function decodeTicketFilterWithTag(input: unknown, d: Decoder, key: Key): TicketFilterWithTag {
+  const raw = d.open<TicketFilterWithTag>(input, key);
   if (raw === undefined) return INVALID;
-  const value: TicketFilterObject7 = {
+  const value: TicketFilterWithTag = {
     tag: decodeTag(raw.tag, d, "tag"),
   };
-  d.only(raw, ["tag"]);
+  if (d.hasMore(raw, 1)) d.only(raw, ["tag"]);
   return d.close(value);
 }
 
 // prettier-ignore
-type TicketFilterObject8 = { subjectContains: string };
+type TicketFilterWithSubjectContains = { subjectContains: string };
 
 // prettier-ignore
-function decodeTicketFilterObject8(input: unknown, d: Decoder, key: Key): TicketFilterObject8 {
-  const raw = d.open<TicketFilterObject8>(input, key);
+function decodeTicketFilterWithSubjectContains(input: unknown, d: Decoder, key: Key): TicketFilterWithSubjectContains {
+  const raw = d.open<TicketFilterWithSubjectContains>(input, key);
   if (raw === undefined) return INVALID;
-  const value: TicketFilterObject8 = {
+  const value: TicketFilterWithSubjectContains = {
     subjectContains: decodeText(raw.subjectContains, d, "subjectContains"),
   };
-  d.only(raw, ["subjectContains"]);
+  if (d.hasMore(raw, 1)) d.only(raw, ["subjectContains"]);
   return d.close(value);
 }
 
 // prettier-ignore
-type TicketFilterObject9 = { openedIn: Period };
+type TicketFilterWithOpenedIn = { openedIn: Period };
 
 // prettier-ignore
-function decodeTicketFilterObject9(input: unknown, d: Decoder, key: Key): TicketFilterObject9 {
-  const raw = d.open<TicketFilterObject9>(input, key);
+function decodeTicketFilterWithOpenedIn(input: unknown, d: Decoder, key: Key): TicketFilterWithOpenedIn {
+  const raw = d.open<TicketFilterWithOpenedIn>(input, key);
   if (raw === undefined) return INVALID;
-  const value: TicketFilterObject9 = {
+  const value: TicketFilterWithOpenedIn = {
     openedIn: decodePeriod(raw.openedIn, d, "openedIn"),
   };
-  d.only(raw, ["openedIn"]);
+  if (d.hasMore(raw, 1)) d.only(raw, ["openedIn"]);
   return d.close(value);
 }
 
 // prettier-ignore
-type TicketFilter = TicketFilterObject | TicketFilterObject2 | TicketFilterObject3 | TicketFilterObject4 | TicketFilterObject5 | GetCreditBalanceArguments | TicketFilterObject6 | TicketFilterObject7 | TicketFilterObject8 | TicketFilterObject9;
+type TicketFilter = TicketFilterWithAll | TicketFilterWithAny | TicketFilterWithNot | TicketFilterWithStatus | TicketFilterWithMinPriority | WithCustomerId | TicketFilterWithAssigneeId | TicketFilterWithTag | TicketFilterWithSubjectContains | TicketFilterWithOpenedIn;
 
 // prettier-ignore
 function decodeTicketFilter(input: unknown, d: Decoder, key: Key): TicketFilter {
-  if (isObject(input)) return oneOf<TicketFilter>(input, d, key, [decodeTicketFilterObject, decodeTicketFilterObject2, decodeTicketFilterObject3, decodeTicketFilterObject4, decodeTicketFilterObject5, decodeGetCreditBalanceArguments, decodeTicketFilterObject6, decodeTicketFilterObject7, decodeTicketFilterObject8, decodeTicketFilterObject9], true);
+  if (isObject(input)) return oneOf<TicketFilter>(input, d, key, [
+    decodeTicketFilterWithAll,
+    decodeTicketFilterWithAny,
+    decodeTicketFilterWithNot,
+    decodeTicketFilterWithStatus,
+    decodeTicketFilterWithMinPriority,
+    decodeWithCustomerId,
+    decodeTicketFilterWithAssigneeId,
+    decodeTicketFilterWithTag,
+    decodeTicketFilterWithSubjectContains,
+    decodeTicketFilterWithOpenedIn,
+  ], true);
   return otherKind(input, d, key, "an object", false, decodeTicketFilter);
 }
 
@@ -863,9 +888,10 @@ export function decodeSearchTicketsArguments(input: unknown, d: Decoder, key: Ke
   const value: SearchTicketsArguments = {
     filter: decodeTicketFilter(raw.filter, d, "filter"),
   };
-  if (d.given(raw.sort, "sort")) value.sort = d.literal(raw.sort, "sort", ["newest", "oldest", "priority"]);
-  if (d.given(raw.limit, "limit")) value.limit = decodePageSize(raw.limit, d, "limit");
-  d.only(raw, ["filter", "sort", "limit"]);
+  let read = 1;
+  if (d.given(raw.sort, "sort")) { read++; value.sort = d.literal(raw.sort, "sort", ["newest", "oldest", "priority"]); }
+  if (d.given(raw.limit, "limit")) { read++; value.limit = decodePageSize(raw.limit, d, "limit"); }
+  if (d.hasMore(raw, read)) d.only(raw, ["filter", "sort", "limit"]);
   return d.close(value);
 }
 
@@ -896,9 +922,10 @@ export function decodeNewTicket(input: unknown, d: Decoder, key: Key): NewTicket
     subject: decodeText4(raw.subject, d, "subject"),
     body: decodeText(raw.body, d, "body"),
   };
-  if (d.given(raw.priority, "priority")) value.priority = d.literal(raw.priority, "priority", ["low", "normal", "high", "urgent"]);
-  if (d.given(raw.channel, "channel")) value.channel = d.literal(raw.channel, "channel", ["email", "chat", "phone"]);
-  d.only(raw, ["customerId", "subject", "priority", "channel", "body"]);
+  let read = 3;
+  if (d.given(raw.priority, "priority")) { read++; value.priority = d.literal(raw.priority, "priority", ["low", "normal", "high", "urgent"]); }
+  if (d.given(raw.channel, "channel")) { read++; value.channel = d.literal(raw.channel, "channel", ["email", "chat", "phone"]); }
+  if (d.hasMore(raw, read)) d.only(raw, ["customerId", "subject", "priority", "channel", "body"]);
   return d.close(value);
 }
 
@@ -913,12 +940,13 @@ type TicketPatch = {
 function decodeTicketPatch(input: unknown, d: Decoder, key: Key): TicketPatch {
   const raw = d.open<TicketPatch>(input, key);
   if (raw === undefined) return INVALID;
-  const sent_dueAt = patch(raw.dueAt, d);
+  const sentDueAt = patch(raw.dueAt, d);
   const value: TicketPatch = {};
-  if (d.given(raw.subject, "subject")) value.subject = decodeText4(raw.subject, d, "subject");
-  if (d.given(raw.priority, "priority")) value.priority = d.literal(raw.priority, "priority", ["low", "normal", "high", "urgent"]);
-  if (sent_dueAt !== undefined) value.dueAt = sent_dueAt === null ? null : date(sent_dueAt, d, "dueAt");
-  d.only(raw, ["subject", "priority", "dueAt"]);
+  let read = 0;
+  if (d.given(raw.subject, "subject")) { read++; value.subject = decodeText4(raw.subject, d, "subject"); }
+  if (d.given(raw.priority, "priority")) { read++; value.priority = d.literal(raw.priority, "priority", ["low", "normal", "high", "urgent"]); }
+  if (sentDueAt !== undefined) { read++; value.dueAt = sentDueAt === null ? null : date(sentDueAt, d, "dueAt"); }
+  if (d.hasMore(raw, read)) d.only(raw, ["subject", "priority", "dueAt"]);
   return d.close(value);
 }
 
@@ -933,7 +961,7 @@ export function decodeUpdateTicketArguments(input: unknown, d: Decoder, key: Key
     id: decodeTicketId(raw.id, d, "id"),
     patch: decodeTicketPatch(raw.patch, d, "patch"),
   };
-  d.only(raw, ["id", "patch"]);
+  if (d.hasMore(raw, 2)) d.only(raw, ["id", "patch"]);
   return d.close(value);
 }
 
@@ -948,15 +976,15 @@ export function decodeAssignTicketArguments(input: unknown, d: Decoder, key: Key
     id: decodeTicketId(raw.id, d, "id"),
     agentId: raw.agentId === null ? null : d.string(raw.agentId, "agentId"),
   };
-  d.only(raw, ["id", "agentId"]);
+  if (d.hasMore(raw, 2)) d.only(raw, ["id", "agentId"]);
   return d.close(value);
 }
 
 // prettier-ignore
-function decodeTagTicketAdd(input: unknown, d: Decoder, key: Key): string[] {
+function decodeTagList(input: unknown, d: Decoder, key: Key): string[] {
   const raw = d.openArray(input, key);
   if (raw === undefined) return INVALID;
-  const value = Array<string>(raw.length);
+  const value = new Array<string>(raw.length);
   for (let i = 0; i < raw.length; i++) value[i] = decodeTag(raw[i], d, i);
   return d.close(value);
 }
@@ -971,9 +999,10 @@ export function decodeTagTicketArguments(input: unknown, d: Decoder, key: Key): 
   const value: TagTicketArguments = {
     id: decodeTicketId(raw.id, d, "id"),
   };
-  if (d.given(raw.add, "add")) value.add = decodeTagTicketAdd(raw.add, d, "add");
-  if (d.given(raw.remove, "remove")) value.remove = decodeTagTicketAdd(raw.remove, d, "remove");
-  d.only(raw, ["id", "add", "remove"]);
+  let read = 1;
+  if (d.given(raw.add, "add")) { read++; value.add = decodeTagList(raw.add, d, "add"); }
+  if (d.given(raw.remove, "remove")) { read++; value.remove = decodeTagList(raw.remove, d, "remove"); }
+  if (d.hasMore(raw, read)) d.only(raw, ["id", "add", "remove"]);
   return d.close(value);
 }
 
@@ -988,7 +1017,7 @@ export function decodeSnoozeTicketArguments(input: unknown, d: Decoder, key: Key
     id: decodeTicketId(raw.id, d, "id"),
     until: date(raw.until, d, "until"),
   };
-  d.only(raw, ["id", "until"]);
+  if (d.hasMore(raw, 2)) d.only(raw, ["id", "until"]);
   return d.close(value);
 }
 
@@ -1003,7 +1032,7 @@ export function decodeResolveTicketArguments(input: unknown, d: Decoder, key: Ke
     id: decodeTicketId(raw.id, d, "id"),
     summary: decodeText(raw.summary, d, "summary"),
   };
-  d.only(raw, ["id", "summary"]);
+  if (d.hasMore(raw, 2)) d.only(raw, ["id", "summary"]);
   return d.close(value);
 }
 
@@ -1018,7 +1047,7 @@ export function decodeReopenTicketArguments(input: unknown, d: Decoder, key: Key
     id: decodeTicketId(raw.id, d, "id"),
     reason: decodeText(raw.reason, d, "reason"),
   };
-  d.only(raw, ["id", "reason"]);
+  if (d.hasMore(raw, 2)) d.only(raw, ["id", "reason"]);
   return d.close(value);
 }
 
@@ -1026,7 +1055,7 @@ export function decodeReopenTicketArguments(input: unknown, d: Decoder, key: Key
 function decodeMergeTicketsDuplicateIds(input: unknown, d: Decoder, key: Key): Set<number> {
   const raw = d.openArray(input, key);
   if (raw === undefined) return INVALID;
-  const value = Array<number>(raw.length);
+  const value = new Array<number>(raw.length);
   for (let i = 0; i < raw.length; i++) value[i] = decodeTicketId(raw[i], d, i);
   d.close(value);
   if (!(value.length >= 1)) return d.refuse(key, "at least 1 item long", value);
@@ -1045,6 +1074,6 @@ export function decodeMergeTicketsArguments(input: unknown, d: Decoder, key: Key
     duplicateIds: decodeMergeTicketsDuplicateIds(raw.duplicateIds, d, "duplicateIds"),
     keptId: decodeTicketId(raw.keptId, d, "keptId"),
   };
-  d.only(raw, ["duplicateIds", "keptId"]);
+  if (d.hasMore(raw, 2)) d.only(raw, ["duplicateIds", "keptId"]);
   return d.close(value);
 }

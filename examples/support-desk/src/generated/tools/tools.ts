@@ -2,7 +2,7 @@
 
 import * as agents from "../../desk/agents.js";
 import * as articles from "../../desk/articles.js";
-import * as billing from "../../desk/billing.js";
+import type * as billing from "../../desk/billing.js";
 import * as customers from "../../desk/customers.js";
 import * as orders from "../../desk/orders.js";
 import * as products from "../../desk/products.js";
@@ -212,20 +212,9 @@ export interface ToolReturns {
 /** What the caller supplies, unseen by the model. */
 // prettier-ignore
 export interface ToolContext {
-  db: Parameters<typeof agents.listAgents>[0] &
-    Parameters<typeof articles.helpCentre.searchArticles>[0] &
-    Parameters<typeof customers.searchCustomers>[0] &
-    Parameters<typeof orders.getOrder>[0] &
-    Parameters<typeof products.searchProducts>[0] &
-    Parameters<typeof reports.countTickets>[0] &
-    Parameters<typeof threads.getTicket>[0] &
-    Parameters<typeof ticketSearch.searchTickets>[0] &
-    Parameters<typeof tickets.openTicket>[0];
+  db: Parameters<typeof agents.listAgents>[0];
   billing: typeof billing.Billing.prototype;
-  session: Parameters<typeof billing.Billing.prototype.refundOrder>[0] &
-    Parameters<typeof customers.addCustomerNote>[1] &
-    Parameters<typeof threads.replyToTicket>[1] &
-    Parameters<typeof tickets.resolveTicket>[1];
+  session: Parameters<typeof billing.Billing.prototype.refundOrder>[0];
 }
 
 // prettier-ignore
@@ -325,7 +314,7 @@ export const table: ToolTable = new Map([
   }),
   // src/desk/billing.ts
   row("get_credit_balance", {
-    decode: declared<ToolArguments["get_credit_balance"]>(decoders.decodeGetCreditBalanceArguments),
+    decode: declared<ToolArguments["get_credit_balance"]>(decoders.decodeWithCustomerId),
     run: (args, context: ToolContext) => context.billing.getCreditBalance(args.customerId),
     needs: ["billing"],
     label: "Checking the credit of {customerId}",
@@ -344,7 +333,7 @@ export const table: ToolTable = new Map([
   }),
   // src/desk/customers.ts
   row("get_customer", {
-    decode: declared<ToolArguments["get_customer"]>(decoders.decodeGetCustomerArguments),
+    decode: declared<ToolArguments["get_customer"]>(decoders.decodeWithId),
     run: (args, context: ToolContext) => customers.getCustomer(context.db, args.id),
     needs: ["db"],
     label: "Reading customer {id}",
@@ -401,7 +390,7 @@ export const table: ToolTable = new Map([
   }),
   // src/desk/customers.ts
   row("erase_customer", {
-    decode: declared<ToolArguments["erase_customer"]>(decoders.decodeGetCustomerArguments),
+    decode: declared<ToolArguments["erase_customer"]>(decoders.decodeWithId),
     run: (args, context: ToolContext) => customers.eraseCustomer(context.db, args.id),
     needs: ["db"],
     label: "Erasing customer {id}",
@@ -412,7 +401,7 @@ export const table: ToolTable = new Map([
   }),
   // src/desk/orders.ts
   row("get_order", {
-    decode: declared<ToolArguments["get_order"]>(decoders.decodeGetOrderArguments),
+    decode: declared<ToolArguments["get_order"]>(decoders.decodeWithId2),
     run: (args, context: ToolContext) => orders.getOrder(context.db, args.id),
     needs: ["db"],
     label: "Reading order {id}",
@@ -464,7 +453,7 @@ export const table: ToolTable = new Map([
   }),
   // src/desk/orders.ts
   row("cancel_order", {
-    decode: declared<ToolArguments["cancel_order"]>(decoders.decodeGetOrderArguments),
+    decode: declared<ToolArguments["cancel_order"]>(decoders.decodeWithId2),
     run: (args, context: ToolContext) => orders.cancelOrder(context.db, args.id),
     needs: ["db"],
     label: "Cancelling {id}",

@@ -26,8 +26,9 @@ export function decodeGetForecastArguments(input: unknown, d: Decoder, key: Key)
   const value: GetForecastArguments = {
     city: d.literal(raw.city, "city", ["Lisbon", "Oslo", "Nairobi"]),
   };
-  if (d.given(raw.days, "days")) value.days = decodeGetForecastDays(raw.days, d, "days");
-  if (d.given(raw.unit, "unit")) value.unit = d.literal(raw.unit, "unit", ["celsius", "fahrenheit"]);
-  d.only(raw, ["city", "days", "unit"]);
+  let read = 1;
+  if (d.given(raw.days, "days")) { read++; value.days = decodeGetForecastDays(raw.days, d, "days"); }
+  if (d.given(raw.unit, "unit")) { read++; value.unit = d.literal(raw.unit, "unit", ["celsius", "fahrenheit"]); }
+  if (d.hasMore(raw, read)) d.only(raw, ["city", "days", "unit"]);
   return d.close(value);
 }

@@ -34,26 +34,36 @@ export interface Core<T extends Toolset> {
   ) => Promise<ToolResult<T>[]>;
 }
 
-/**
- * The table is read on use: a tool's file that imports `content` from the index
- * loads the index before the table exists.
- */
-export function bindCore<T extends Toolset>(
+// Bound one by one, so that a bundler can drop what is not used. The table is
+// read on use: a tool's file that imports `content` loads the index before it.
+
+export function bindParse<T extends Toolset>(
   getTable: () => ToolTable,
-): Core<T> {
-  const core: Core<AnyTools> = {
-    parseArguments(
-      name: string,
-      raw: unknown,
-      limits?: ArgumentLimits,
-    ): Parsed<unknown> {
-      const table = getTable();
-      const entry = table.get(name) ?? table.get(toolName(String(name)));
-      if (entry) return parse(entry, raw, limits);
-      return { ok: false, error: unknownTool(table, String(name)) };
-    },
-    dispatch: (call, options) => dispatch(getTable(), call, options),
-    dispatchAll: (calls, options) => dispatchAll(getTable(), calls, options),
-  };
-  return core as unknown as Core<T>;
+): Core<T>["parseArguments"] {
+  return ((
+    name: string,
+    raw: unknown,
+    limits?: ArgumentLimits,
+  ): Parsed<unknown> => {
+    const table = getTable();
+    const entry = table.get(name) ?? table.get(toolName(String(name)));
+    if (entry) return parse(entry, raw, limits);
+    return { ok: false, error: unknownTool(table, String(name)) };
+  }) as never;
+}
+
+export function bindDispatch<T extends Toolset>(
+  getTable: () => ToolTable,
+): Core<T>["dispatch"] {
+  const bound: Core<AnyTools>["dispatch"] = (call, options) =>
+    dispatch(getTable(), call, options);
+  return bound as never;
+}
+
+export function bindDispatchAll<T extends Toolset>(
+  getTable: () => ToolTable,
+): Core<T>["dispatchAll"] {
+  const bound: Core<AnyTools>["dispatchAll"] = (calls, options) =>
+    dispatchAll(getTable(), calls, options);
+  return bound as never;
 }

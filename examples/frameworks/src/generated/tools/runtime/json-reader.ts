@@ -35,6 +35,7 @@ export class JsonReader {
 
   private expecting: Expecting = "value";
   private readonly parents: (Container | undefined)[] = [];
+  private readonly parentKeys: (string | number)[] = [];
   private container: Container | undefined = undefined;
   private key: string | number = "";
   private afterComma = false;
@@ -66,6 +67,8 @@ export class JsonReader {
       else if (this.expecting === "word") at = this.readWord(text, at);
       else if (this.readMark(text.charAt(at))) at++;
     }
+    // An unfinished string shows as far as it goes.
+    if (this.expecting === "string" && !this.inKey) this.store(this.token);
     this.position = start + at;
   }
 
@@ -96,6 +99,9 @@ export class JsonReader {
         this.repairs.add("dropped a trailing comma");
       }
       this.container = this.parents.pop();
+      this.key = this.parentKeys.pop() ?? "";
+      // A grown array has room to spare, which a copy gives back.
+      if (inArray && this.container) this.store(container.slice());
       this.closeValue();
     } else if (expecting === "comma") {
       if (mark !== ",") return this.refuse(`"," or "${closer}"`, mark);
@@ -111,7 +117,6 @@ export class JsonReader {
       this.inKey = expecting === "key";
       this.token = "";
       this.expecting = "string";
-      if (!this.inKey) this.store("");
     } else if (expecting === "key") {
       return this.refuse("a key in double quotes", mark);
     } else if (mark === "{" || mark === "[") {
@@ -134,6 +139,7 @@ export class JsonReader {
     const opened = (isArray ? [] : {}) as Container;
     this.store(opened);
     this.parents.push(this.container);
+    this.parentKeys.push(this.key);
     this.container = opened;
     this.key = 0;
     this.afterComma = false;
@@ -172,12 +178,14 @@ export class JsonReader {
       }
     }
     this.token += run;
-    if (!this.inKey) this.store(this.token);
     if (!closed) return text.length;
     if (this.inKey) {
       this.key = this.token;
       this.expecting = "colon";
-    } else this.closeValue();
+    } else {
+      this.store(this.token);
+      this.closeValue();
+    }
     return at + 1;
   }
 
@@ -217,11 +225,14 @@ export class JsonReader {
   }
 
   private store(value: unknown): void {
-    if (!this.container) this.value = value;
-    else if (this.key !== "__proto__") this.container[this.key] = value;
+    const { container, key } = this;
+    if (!container) this.value = value;
+    // Elements get a store of their own, which the engine can keep fast.
+    else if (Array.isArray(container)) container[key as number] = value;
+    else if (key !== "__proto__") container[key] = value;
     else {
       const own = { writable: true, enumerable: true, configurable: true };
-      Object.defineProperty(this.container, this.key, { value, ...own });
+      Object.defineProperty(container, key, { value, ...own });
     }
   }
 

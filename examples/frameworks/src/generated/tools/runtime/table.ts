@@ -56,3 +56,18 @@ export function row<Arguments, Context>(
 ): [string, ToolEntry] {
   return [name, entry];
 }
+
+/**
+ * Gives the members of what `bind` makes, calling it on first use. A tool's file
+ * may import a provider's module, which then loads before the table exists.
+ */
+export function lazily<Api>(
+  bind: () => Api,
+): <Name extends keyof Api>(name: Name) => Api[Name] {
+  let api: Api | undefined;
+  return (name) =>
+    ((...args: unknown[]) =>
+      ((api ??= bind())[name] as (...args: unknown[]) => unknown)(
+        ...args,
+      )) as never;
+}

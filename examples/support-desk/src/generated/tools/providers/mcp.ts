@@ -99,14 +99,20 @@ export function bind<T extends Toolset>(
     }
     // Clients refuse structured content that breaks the schema, as a cut would.
     const masks = table.get(name)?.masks ?? [];
-    const json = toJson(value, masks, MAX_STRUCTURED_LENGTH) ?? null;
+    let fits = true;
+    const misfit = () => (fits = false);
+    const json = toJson(value, masks, MAX_STRUCTURED_LENGTH, misfit) ?? null;
     const structured = wrapped.includes(name) ? { result: json } : json;
     const written = JSON.stringify(structured);
-    if (written.startsWith("{") && written.length <= MAX_STRUCTURED_LENGTH) {
+    if (
+      fits &&
+      written.startsWith("{") &&
+      written.length <= MAX_STRUCTURED_LENGTH
+    ) {
       return { content, structuredContent: JSON.parse(written) };
     }
     const note =
-      "The call succeeded, but its result is too long or of the wrong type to be sent as structured content.";
+      "The call succeeded, but its result is too long for structured content, or does not fit the output schema.";
     return {
       content: [{ type: "text", text: note }, ...content],
       isError: true,

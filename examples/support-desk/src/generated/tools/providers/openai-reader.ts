@@ -8,6 +8,7 @@ import {
   type ChatCall,
   type WireCall,
 } from "../runtime/chat-deltas.js";
+import { isCutOff } from "../runtime/sendable.js";
 import type { Stops, TurnBuilder } from "../runtime/turn-builder.js";
 
 export interface Message {
@@ -97,6 +98,10 @@ export function reader(turn: TurnBuilder): Reader<Message> {
     else if (choice?.message) readWhole(choice.message);
     if (error) turn.end("error", error.message);
     if (choice?.finish_reason) {
+      // `stop` is also the reason when a stop sequence cuts a call off.
+      const suspects = choice.finish_reason === "stop" ? calls : [];
+      if (suspects.some(({ draft }) => isCutOff(draft.text)))
+        turn.end("truncated");
       turn.endWith(STOPS, choice.finish_reason);
       turn.closeAll();
     }

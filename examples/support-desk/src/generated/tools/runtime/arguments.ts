@@ -60,12 +60,13 @@ function quickly<T>(
   d.room = maxBytes;
   d.maxDepth = maxDepth;
   const value = decode(input, d, "");
+  d.spend(0);
   if (d.faults > 0) return undefined;
-  if (d.repairs.length > 0) return { ok: true, value, repairs: d.repairs };
+  const repairs = d.repairs.length > 0 ? d.repairs.splice(0) : NO_REPAIRS;
   d.strictForms = 0;
   d.memory = undefined;
   spare = d;
-  return { ok: true, value, repairs: NO_REPAIRS };
+  return { ok: true, value, repairs };
 }
 
 function parseJson(text: string): unknown {
@@ -102,6 +103,7 @@ function carefully<T>(
   input ??= d.repair("", "read no arguments as {}", {});
 
   const value = decode(input, d, "");
+  d.spend(0);
   if (d.faults === 0) return { ok: true, value, repairs: d.repairs };
   const lines = d.issues.slice(0, LINES_SHOWN).map(({ path, message }) => {
     return `- ${shorten(path || "arguments", 100)}: ${shorten(message, 250)}`;

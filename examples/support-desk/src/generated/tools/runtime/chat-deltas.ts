@@ -59,14 +59,23 @@ export function fragmentReader(
   }
 
   /** Takes in the id and name of a fragment, which may start another call. */
-  function identify(call: StreamedCall, id: string, name: string) {
+  function identify(
+    call: StreamedCall,
+    id: string,
+    name: string,
+    piece: string,
+  ) {
     const { draft, index } = call;
     const isTool = (called: string) => turn.table.has(toolName(called));
     if (id && call.sentId && id !== call.sentId) {
       // Some servers give each fragment of one call an id of its own.
-      if (isWhole(call) || (name && (!draft.text || name !== draft.name))) {
-        return begin(index, id, name);
-      }
+      const goesOn = name
+        ? name === draft.name &&
+          draft.text &&
+          /^\s*[^\s{]/.test(piece) &&
+          !isWhole(call)
+        : !piece.trim() || !isWhole(call);
+      if (!goesOn) return begin(index, id, name);
     } else if (id && !call.sentId) {
       if (name && isWhole(call)) return begin(index, id, name);
       call.sentId = id;
@@ -97,16 +106,16 @@ export function fragmentReader(
     const sent = fragment.function?.arguments ?? fragment.custom?.input ?? "";
     const piece = typeof sent === "string" ? sent : jsonOf(sent);
 
-    let call = id ? byId.get(id) : undefined;
-    if (!call || (name && index !== undefined && index !== call.index)) {
-      call = index === undefined ? latest : byIndex.get(index);
-    }
+    let call = index === undefined ? latest : byIndex.get(index);
+    const known = id && id !== call?.sentId ? byId.get(id) : undefined;
+    // A known id with a name at another index is a new call with a repeated id.
+    if (known && (!name || known.index === index)) call = known;
     if (!call) {
       if (!id && !name && !piece) return;
       // Some servers count fragments, not calls.
       const goesOn = !id && !name && latest?.draft.name && !isWhole(latest);
       call = (goesOn && latest) || begin(index, id, name);
-    } else if (id || name) call = identify(call, id, name);
+    } else if (id || name) call = identify(call, id, name, piece);
     if (call.renamed && piece.trim()) {
       call.renamed = false;
       if (isWhole(call)) call = begin(call.index, id, call.draft.name);

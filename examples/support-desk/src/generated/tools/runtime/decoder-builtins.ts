@@ -3,7 +3,7 @@
 // Values that travel as strings and arrive as the real thing. Each decoder also
 // takes the real thing, since some frameworks validate their own output again.
 import { isDateTime } from "./checks.js";
-import type { Decoder, Key } from "./decoder.js";
+import { INVALID, type Decoder, type Key } from "./decoder.js";
 import { platform, type Url } from "./platform.js";
 
 /** Parsing longer digits takes more than linear time. */
@@ -25,7 +25,7 @@ export function date(input: unknown, d: Decoder, key: Key): Date {
 export function bigint(input: unknown, d: Decoder, key: Key): bigint {
   if (typeof input === "bigint") return input;
   const text = d.string(input, key);
-  if (text === undefined) return text;
+  if (text === INVALID) return INVALID;
   if (text.length <= MAX_DIGITS && /^-?\d+$/.test(text)) return BigInt(text);
   return d.refuse(key, `a string of 1 to ${MAX_DIGITS} digits`, input);
 }
@@ -41,6 +41,8 @@ export type Bytes = ReturnType<typeof Uint8Array.of>;
 export function bytes(input: unknown, d: Decoder, key: Key): Bytes {
   if (input instanceof Uint8Array) return new Uint8Array(input);
   return convert(input, d, key, "base64", (text) => {
+    // `atob` skips spaces, and would make bytes of a plain sentence.
+    if (text.includes(" ")) throw new SyntaxError("not base64");
     const binary = platform.atob(text);
     const value = new Uint8Array(binary.length);
     for (let i = 0; i < binary.length; i++) value[i] = binary.charCodeAt(i);

@@ -42,13 +42,17 @@ export function renamed(
 }
 
 /** Opens `{"omit": true}` and `{"value": …}`. Undefined means left out. */
-export function patch(input: unknown, d: Decoder): unknown {
+export function patch(input: unknown, d: Decoder, ofRecord = false): unknown {
   if (!isObject(input)) return input;
   const [name, another] = Object.keys(input);
   const isOmit = name === "omit" && input[name] === true;
   if (another !== undefined || (name !== "value" && !isOmit)) return input;
+  // A record may have a key named `value`, but that holds no list and no null.
+  const held = input["value"];
+  if (ofRecord && !isOmit && held !== null && !Array.isArray(held))
+    return input;
   d.strictForms++;
-  return isOmit ? undefined : input["value"];
+  return held;
 }
 
 /** The entries of an object, or of a list of `{"key": …, "value": …}`. */

@@ -2,7 +2,7 @@
 
 import type { Issue } from "./calls.js";
 import { identityOf } from "./decoder-identity.js";
-import type { Literal } from "./decoder-wording.js";
+import { HINT, type Literal } from "./decoder-wording.js";
 import {
   digitsOf,
   INVALID,
@@ -57,11 +57,14 @@ function adopt(d: Decoder, outcome: Attempt): unknown {
   return outcome.value;
 }
 
-/** Fewer faults is closer; so is a fault that lies deeper in the value. */
+/** Closer is a fault that lies deeper, then fewer faults, a slip counting little. */
 function isCloser(a: Attempt, b: Attempt): boolean {
   const reach = ({ issues }: Attempt) =>
     Math.min(...issues.map(({ path }) => path.split(/[.[]/).length));
-  return (reach(a) - reach(b) || b.faults - a.faults) > 0;
+  const weight = ({ faults, issues }: Attempt) =>
+    faults -
+    issues.filter(({ message }) => message.includes(HINT)).length * 0.9;
+  return (reach(a) - reach(b) || weight(b) - weight(a)) > 0;
 }
 
 /** Decodes as one of several members that take the same kind of JSON. */

@@ -29,7 +29,11 @@ type EntriesPreview<Item> =
   | { key?: string; value?: Preview<Item> }[];
 
 type PropertyPreview<Value> = undefined extends Value
-  ? null extends Value
+  ? // With `strictNullChecks` off, every type would seem to take null.
+    [null extends Value ? true : false, null extends 0 ? true : false] extends [
+      true,
+      false,
+    ]
     ? Preview<Value> | { omit?: true; value?: Preview<Value> }
     : Preview<Value> | null
   : Preview<Value>;

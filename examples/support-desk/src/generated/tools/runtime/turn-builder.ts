@@ -165,6 +165,10 @@ export class TurnBuilder {
     this.reason = reason;
   }
 
+  get canResume(): boolean {
+    return this.ending === "paused" && !!this.token;
+  }
+
   /** Readies a paused turn for the response that continues it. */
   resume(): void {
     if (this.ending !== "paused") return;

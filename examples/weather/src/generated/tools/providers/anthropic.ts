@@ -168,6 +168,7 @@ export function bind<T extends Toolset>(
         messages,
         stream: stream || undefined,
       }),
+    clientKey: "messages",
     send: (client: Sdk<Method>, body, { signal }) =>
       client.messages.create(body, { signal }),
     reader,

@@ -140,6 +140,7 @@ export function bind<T extends Toolset>(
           stream && own !== null ? { include_usage: true, ...own } : undefined,
       });
     },
+    clientKey: "chat",
     send: (client: Sdk<Method>, body, { signal }) =>
       client.chat.completions.create(body, { signal }),
     reader,

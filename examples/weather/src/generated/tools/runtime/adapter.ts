@@ -14,6 +14,8 @@ export interface Adapter<Request = object, Message = unknown> {
   /** The request fields that offer the tools. `request` is `{}` outside `run`. */
   toolFields(selection: Selection, request: Request): object;
   body(request: Request, step: Step<Message>): object;
+  /** A member that the official client has. */
+  clientKey: string;
   send(client: never, body: object, options: SendOptions): unknown;
   reader(turn: TurnBuilder): Reader<Message>;
   answer(results: Answer[]): Message[];

@@ -5,6 +5,8 @@ import { nearest } from "./nearest.js";
 export type Key = string | number;
 export type Literal = string | number | boolean;
 
+export const HINT = "Did you mean";
+
 export function shorten(text: string, length: number): string {
   if (text.length <= length) return text;
   return `${text.slice(0, length).replace(/[\ud800-\udbff]$/, "")}…`;
@@ -23,16 +25,12 @@ export function choices(sent: unknown, allowed: readonly Literal[]): string {
   const listed = allowed.slice(0, 16).map(show).join(", ");
   const more = allowed.length > 16 ? ` and ${allowed.length - 16} more` : "";
   const meant = typeof sent === "string" && nearest(sent, allowed.map(String));
-  const hint = meant ? `Did you mean ${show(meant)}? ` : "";
+  const hint = meant ? `${HINT} ${show(meant)}? ` : "";
   return `${hint}Allowed: ${listed || "none"}${more}`;
 }
 
-export function joinPath(keys: readonly Key[]): string {
-  let path = "";
-  for (const key of keys) {
-    if (typeof key === "number") path += `[${key}]`;
-    else if (/^[\w$-]{1,64}$/.test(key)) path += path ? `.${key}` : key;
-    else path += `[${show(key)}]`;
-  }
-  return path;
+export function joinPath(path: string, key: Key): string {
+  if (typeof key === "number") return `${path}[${key}]`;
+  if (!/^[\w$-]{1,64}$/.test(key)) return `${path}[${show(key)}]`;
+  return path ? `${path}.${key}` : key;
 }

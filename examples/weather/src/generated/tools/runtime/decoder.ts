@@ -17,6 +17,8 @@ export type Decode<T> = (input: unknown, d: Decoder, key: Key) => T;
 
 export type Fields = Record<string, unknown>;
 
+type Raw<T> = { [K in keyof T]: unknown };
+
 /** Stands in for a refused value. Whatever is built around it is thrown away. */
 export const INVALID = undefined as never;
 
@@ -65,7 +67,7 @@ export class Decoder {
   repairs: Issue[] = [];
   /** How many values came in one of the forms of a strict catalog. */
   strictForms = 0;
-  /** How many more characters and elements may follow. */
+  /** How many more characters and elements may follow. Checked by `spend`. */
   room = 0;
   depth = 0;
   maxDepth = 0;
@@ -75,7 +77,7 @@ export class Decoder {
 
   string(input: unknown, key: Key): string {
     if (typeof input !== "string") return this.otherString(input, key);
-    this.spend(input.length);
+    this.room -= input.length;
     return input;
   }
 
@@ -147,25 +149,32 @@ export class Decoder {
   }
 
   /** Steps into an object. Unless it is refused, `close` must follow. */
-  open<T = Fields>(
-    input: unknown,
-    key: Key,
-  ): { [K in keyof T]: unknown } | undefined {
-    const sent = isObject(input) ? input : this.unwrap(input, key, isObject);
-    if (!isObject(sent)) return this.refuse(key, "an object", input);
+  open<T = Fields>(input: unknown, key: Key): Raw<T> | undefined {
+    if (!isObject(input)) return this.otherObject(input, key);
     this.enter(key);
-    return sent as { [K in keyof T]: unknown };
+    return input as Raw<T>;
+  }
+
+  private otherObject<T>(input: unknown, key: Key): Raw<T> | undefined {
+    const sent = this.unwrap(input, key, isObject);
+    return isObject(sent)
+      ? this.open(sent, key)
+      : this.refuse(key, "an object", input);
   }
 
   /** Steps into an array. Unless it is refused, `close` must follow. */
   openArray(input: unknown, key: Key): readonly unknown[] | undefined {
-    const sent = Array.isArray(input)
-      ? input
-      : this.unwrap(input, key, Array.isArray);
-    if (!Array.isArray(sent)) return this.refuse(key, "an array", input);
-    this.spend(sent.length);
+    if (!Array.isArray(input)) return this.otherArray(input, key);
+    this.spend(input.length);
     this.enter(key);
-    return sent;
+    return input;
+  }
+
+  private otherArray(input: unknown, key: Key): readonly unknown[] | undefined {
+    const sent = this.unwrap(input, key, Array.isArray);
+    return Array.isArray(sent)
+      ? this.openArray(sent, key)
+      : this.refuse(key, "an array", input);
   }
 
   enter(key: Key): void {
@@ -178,23 +187,25 @@ export class Decoder {
     return value;
   }
 
-  /** Refuses every key of the open object but the known ones. */
-  only(raw: object, known: readonly string[]): void {
-    // Keys mostly come in the catalog's order, which takes one sweep to see.
-    let next = 0;
-    for (const name in raw) {
-      while (next < known.length && known[next] !== name) next++;
-      if (next === known.length) next = this.findKey(raw, name, known);
-    }
+  /** False if the `read` keys are sure to be all that an object has. */
+  hasMore(raw: object, read: number): boolean {
+    for (const _ in raw) read--;
+    return read !== 0 || this.careful;
   }
 
-  private findKey(raw: object, name: string, known: readonly string[]): number {
-    const index = known.indexOf(name);
-    if (index >= 0 || (raw as Fields)[name] === undefined)
-      return Math.max(index, 0);
-    const hint = this.reports ? choices(name, known) : "";
-    this.fault(name, `is not a known key. ${hint}`);
-    return 0;
+  /** Refuses every key of the open object but the known ones. */
+  only(raw: object, known: readonly string[]): void {
+    // Keys mostly come in the catalog's order, so each search starts at the last find.
+    let last = 0;
+    for (const name in raw) {
+      last = known.indexOf(name, Math.max(last, 0));
+      if (last >= 0 || known.includes(name)) continue;
+      if ((raw as Fields)[name] === undefined) continue;
+      this.fault(
+        name,
+        this.reports ? `is not a known key. ${choices(name, known)}` : "",
+      );
+    }
   }
 
   spend(size: number): void {
@@ -249,6 +260,8 @@ export class Decoder {
   }
 
   private pathTo(key: Key): string {
-    return this.depth ? joinPath([...this.path.slice(1, this.depth), key]) : "";
+    let path = "";
+    for (let i = 1; i < this.depth; i++) path = joinPath(path, this.path[i]!);
+    return this.depth ? joinPath(path, key) : "";
   }
 }

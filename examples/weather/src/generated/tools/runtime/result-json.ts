@@ -13,11 +13,13 @@ const MAX_DEPTH = 500;
 /**
  * Any value as JSON, without its `@hidden` properties. Copying stops once the
  * JSON's text is sure to be longer than `maxLength`, so the work is bounded.
+ * `onStandIn` hears of each value that JSON has no form for.
  */
 export function toJson(
   result: unknown,
   toolMasks: readonly Mask[],
   maxLength: number,
+  onStandIn?: () => void,
 ): Json | undefined {
   const masking = new Masking(toolMasks, result);
   const ancestors = new Set<object>();
@@ -29,12 +31,17 @@ export function toJson(
     return wellFormed(kept);
   }
 
+  function standIn(words: string): string {
+    onStandIn?.();
+    return text(words);
+  }
+
   function copy(read: () => unknown, masks: Mask[]): Json | undefined {
     try {
       const value = read();
       if (typeof value !== "object" || value === null) return scalar(value);
-      if (ancestors.has(value)) return text("[Circular]");
-      if (ancestors.size >= MAX_DEPTH) return text("[Too deep]");
+      if (ancestors.has(value)) return standIn("[Circular]");
+      if (ancestors.size >= MAX_DEPTH) return standIn("[Too deep]");
       ancestors.add(value);
       try {
         return object(value, masking.of(value, masks));
@@ -42,7 +49,7 @@ export function toJson(
         ancestors.delete(value);
       }
     } catch {
-      return text("[Unreadable]");
+      return standIn("[Unreadable]");
     }
   }
 
@@ -51,7 +58,8 @@ export function toJson(
       room--;
       return value as Json;
     }
-    const writable = ["string", "bigint", "number"].includes(typeof value);
+    if (typeof value === "number") return standIn(String(value));
+    const writable = typeof value === "string" || typeof value === "bigint";
     return writable ? text(String(value)) : undefined;
   }
 
@@ -70,6 +78,7 @@ export function toJson(
     const toJSON = property("toJSON");
     const shown: unknown =
       typeof toJSON === "function" ? toJSON.call(value) : value;
+    if (tag === "Date" && shown === null) return standIn("Invalid Date");
     if (shown !== value) {
       const reshaped =
         masks.length > 0 &&
@@ -86,6 +95,10 @@ export function toJson(
       return scalar(value.valueOf());
     }
     const keys = Object.keys(value);
+    if (keys.length === 0 && tag !== "Object") return standIn(`[${tag}]`);
+    if (isPrivateRejection(value)) {
+      return copy(() => ({ ...value, reason: "It failed." }), masks);
+    }
     // A hidden getter of a class keeps its value under some other key.
     const storedElsewhere = masks.some(({ hide }) =>
       hide?.some((key) => key in value && !keys.includes(key)),
@@ -133,6 +146,14 @@ export function toJson(
   }
 
   return copy(() => result, toolMasks.slice(0, 1));
+}
+
+/** `Promise.allSettled` turns an exception into a value, but not a public one. */
+function isPrivateRejection(value: object): boolean {
+  if (!("status" in value && "reason" in value)) return false;
+  const { status, reason } = value;
+  const exposed = (reason as { expose?: unknown } | null)?.expose === true;
+  return status === "rejected" && reason instanceof Error && !exposed;
 }
 
 /** Providers refuse a request that holds half a surrogate pair. */

@@ -38,6 +38,11 @@ export function unusable(raw: unknown): SendableArguments {
   return { input: { [UNUSABLE]: kept.replace(/\p{Cs}/gu, "\ufffd") } };
 }
 
+export function isCutOff(text: string): boolean {
+  const read = readJson(text, MAX_DEPTH);
+  return text.trim() !== "" && read.ok === false && read.kind === "truncated";
+}
+
 export function jsonOf(value: unknown): string {
   return nestsWithin(value, MAX_DEPTH) ? (JSON.stringify(value) ?? "") : "";
 }

@@ -1,0 +1,59 @@
+import { ts } from "ts-morph";
+import type { Diagnostic } from "../model/diagnostic.js";
+import { Interner } from "../model/intern.js";
+import type { Naming, Tool } from "../model/tool.js";
+import type { Mark } from "./marks.js";
+import { NoteReader } from "./notes.js";
+import type { Reading } from "./reading.js";
+import { ShapeReader } from "./shapes.js";
+import { readTool } from "./tool.js";
+import { SourceFollower } from "./written.js";
+
+export interface Found {
+  tools: Tool[];
+  diagnostics: Diagnostic[];
+}
+
+/** After the first few, a file's syntax errors only follow from one another. */
+const SYNTAX_ERRORS_SHOWN = 3;
+
+/** Reads the marked functions of one program. */
+export function readMarks(
+  reading: Reading,
+  marks: Mark[],
+  naming: Naming,
+  interner = new Interner(),
+): Found {
+  const notes = new NoteReader(reading);
+  const shared = {
+    reading,
+    notes,
+    interner,
+    source: new SourceFollower(reading, notes),
+  };
+  const readers = {
+    arguments: new ShapeReader(shared, false),
+    results: new ShapeReader(shared, true),
+  };
+  const tools = marks.flatMap((mark) => readTool(readers, mark, naming) ?? []);
+  const broken = [...reading.touched].flatMap((file) =>
+    syntaxErrors(reading, file),
+  );
+  // What else is found in a file that does not parse is mostly noise.
+  const files = new Set(broken.map(({ at }) => at!.file));
+  const others = reading.diagnostics.filter(
+    ({ at }) => !files.has(at?.file ?? ""),
+  );
+  return { tools, diagnostics: [...broken, ...others] };
+}
+
+function syntaxErrors(reading: Reading, file: ts.SourceFile): Diagnostic[] {
+  return reading.program
+    .getSyntacticDiagnostics(file)
+    .slice(0, SYNTAX_ERRORS_SHOWN)
+    .map(({ messageText, start }) => ({
+      severity: "error",
+      message: `Syntax error: ${ts.flattenDiagnosticMessageText(messageText, " ")}`,
+      at: reading.positionOf(file, start),
+    }));
+}

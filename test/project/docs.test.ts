@@ -1,0 +1,64 @@
+import fs from "node:fs";
+import { dirname, join } from "node:path";
+import { expect, test } from "vitest";
+import { PROVIDER_IDS } from "../../src/providers/index.js";
+import { project, ROOT } from "../support/project.js";
+
+const pages = [
+  "README.md",
+  ...fs.readdirSync(join(ROOT, "docs")).map((name) => `docs/${name}`),
+].map((path) => {
+  const text = fs.readFileSync(join(ROOT, path), "utf8");
+  return {
+    path,
+    text,
+    samples: Array.from(
+      text.matchAll(/^```ts\n([^]*?)^```/gm),
+      (match) => match[1],
+    ),
+  };
+});
+
+// A page's samples are the files of one project, whose output they may import.
+test.each(pages.filter(({ samples }) => samples.length > 0))(
+  "the samples of $path compile",
+  async ({ samples }) => {
+    const files = samples.map((code, i) => [
+      `src/${/^\/\/ src\/(\S+)/.exec(code)?.[1] ?? `sample${i}.ts`}`,
+      code,
+    ]);
+    const p = project(Object.fromEntries(files), {
+      paths: { toolwright: [join(ROOT, "dist/types/index.d.ts")] },
+    });
+    const { diagnostics } = samples.some((code) => code.includes("@tool"))
+      ? await p.generate(...PROVIDER_IDS)
+      : { diagnostics: [] };
+    expect([diagnostics, p.compile()]).toEqual([[], ""]);
+  },
+);
+
+test("the README shows the catalog that its function gives", async () => {
+  const [{ text, samples }] = pages;
+  const { catalogs } = await project({ "src/tools.ts": samples[0] }).inspect();
+  expect(JSON.parse(/^```json\n([^]*?)^```/m.exec(text)[1])).toEqual(
+    catalogs.get("openai").tools[0],
+  );
+});
+
+test.each(pages)("the links of $path lead somewhere", ({ path, text }) => {
+  const slug = (heading) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-");
+  const broken = Array.from(
+    text.matchAll(/\]\((?!https:)([^)#]*)#?([^)]*)\)/g),
+  ).filter(([, file, anchor]) => {
+    const target = file ? join(ROOT, dirname(path), file) : join(ROOT, path);
+    if (!anchor || !fs.existsSync(target)) return !fs.existsSync(target);
+    return !Array.from(
+      fs.readFileSync(target, "utf8").matchAll(/^#+ (.*)/gm),
+    ).some(([, heading]) => slug(heading) === anchor);
+  });
+  expect(broken.map(([link]) => link)).toEqual([]);
+});
