@@ -178,7 +178,7 @@ export class DecoderWriter {
     const fill = [
       "const raw = d.openArray(input, key);",
       `if (raw === undefined) return ${this.imports.use("INVALID")};`,
-      `const value = new Array<${this.types.reference(shape.items)}>(raw.length);`,
+      `const value = Array<${this.types.reference(shape.items)}>(raw.length);`,
       `for (let i = 0; i < raw.length; i++) value[i] = ${item};`,
     ];
     return this.#closeList(

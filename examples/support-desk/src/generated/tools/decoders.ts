@@ -511,7 +511,7 @@ function decodePlaceOrderItemsItem(input: unknown, d: Decoder, key: Key): PlaceO
 function decodePlaceOrderItems(input: unknown, d: Decoder, key: Key): PlaceOrderItemsItem[] {
   const raw = d.openArray(input, key);
   if (raw === undefined) return INVALID;
-  const value = new Array<PlaceOrderItemsItem>(raw.length);
+  const value = Array<PlaceOrderItemsItem>(raw.length);
   for (let i = 0; i < raw.length; i++) value[i] = decodePlaceOrderItemsItem(raw[i], d, i);
   d.close(value);
   if (!(value.length >= 1)) return d.refuse(key, "at least 1 item long", value);
@@ -712,7 +712,7 @@ export function decodeAttachFileArguments(input: unknown, d: Decoder, key: Key):
 function decodeTicketFilterList(input: unknown, d: Decoder, key: Key): TicketFilter[] {
   const raw = d.openArray(input, key);
   if (raw === undefined) return INVALID;
-  const value = new Array<TicketFilter>(raw.length);
+  const value = Array<TicketFilter>(raw.length);
   for (let i = 0; i < raw.length; i++) value[i] = decodeTicketFilter(raw[i], d, i);
   return d.close(value);
 }
@@ -984,7 +984,7 @@ export function decodeAssignTicketArguments(input: unknown, d: Decoder, key: Key
 function decodeTagList(input: unknown, d: Decoder, key: Key): string[] {
   const raw = d.openArray(input, key);
   if (raw === undefined) return INVALID;
-  const value = new Array<string>(raw.length);
+  const value = Array<string>(raw.length);
   for (let i = 0; i < raw.length; i++) value[i] = decodeTag(raw[i], d, i);
   return d.close(value);
 }
@@ -1055,7 +1055,7 @@ export function decodeReopenTicketArguments(input: unknown, d: Decoder, key: Key
 function decodeMergeTicketsDuplicateIds(input: unknown, d: Decoder, key: Key): Set<number> {
   const raw = d.openArray(input, key);
   if (raw === undefined) return INVALID;
-  const value = new Array<number>(raw.length);
+  const value = Array<number>(raw.length);
   for (let i = 0; i < raw.length; i++) value[i] = decodeTicketId(raw[i], d, i);
   d.close(value);
   if (!(value.length >= 1)) return d.refuse(key, "at least 1 item long", value);
