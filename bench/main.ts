@@ -1,8 +1,10 @@
-// Usage: npm run bench [group …]
+// Usage: npm run bench [build] [parsing] [footprint] [scaling]
 import { cpus } from "node:os";
 import { buildRows } from "./build.js";
 import { footprintRows } from "./footprint.js";
 import { parsingRows } from "./parsing.js";
+import { growthRows } from "./scaling.js";
+import { duration } from "./timing.js";
 
 const RACES = {
   build: buildRows,
@@ -17,9 +19,10 @@ const isChosen = (group: string): boolean =>
 console.log(
   `Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}\n`,
 );
-console.log(
-  "| Work | Toolwright | Peer | Ratio | Target |\n| --- | --- | --- | --- | --- |",
-);
+if (Object.keys(RACES).some(isChosen))
+  console.log(
+    "| Work | Toolwright | Peer | Ratio | Target |\n| --- | --- | --- | --- | --- |",
+  );
 for (const [group, rows] of Object.entries(RACES))
   if (isChosen(group))
     for await (const { work, ours, peer, ratio, target } of rows()) {
@@ -30,3 +33,13 @@ for (const [group, rows] of Object.entries(RACES))
         `| ${work} | ${ours} | ${peer} | ${ratio.toFixed(2)}x | ${verdict} |`,
       );
     }
+
+if (isChosen("scaling")) {
+  console.log(
+    "\n| Work | Time | At ten times the size | Growth |\n| --- | --- | --- | --- |",
+  );
+  for await (const { work, times } of growthRows())
+    console.log(
+      `| ${work} | ${times.map(duration).join(" | ")} | ${(times[1] / times[0]).toFixed(1)}x |`,
+    );
+}

@@ -1,6 +1,7 @@
 import { parse as jsonriver } from "jsonriver";
 import { z } from "zod";
-import { BIN, OUT, Project, range, toolFiles } from "./projects.js";
+import { BIN, booking, OUT, Project, range, toolFiles } from "./projects.js";
+import { piecesOf, preview, STREAMS } from "./streams.js";
 import { race, type Row } from "./timing.js";
 
 const zodBooking = z.strictObject({
@@ -39,18 +40,6 @@ const zodChange = z.strictObject({
   contact: z
     .strictObject({ email: z.string(), phones2: z.array(z.string()) })
     .optional(),
-});
-
-export const booking = (rooms: number): object => ({
-  guest: "Example Ltd",
-  nights: 3,
-  board: "half",
-  rooms: range(rooms).map((i) => ({
-    code0: `R${i}`,
-    rate: 80.5 + i,
-    ...(i % 2 === 0 && { extras: ["cot", "view"] }),
-  })),
-  deposit: { by: "transfer", reference: "INV-1" },
 });
 
 const search = {
@@ -101,24 +90,10 @@ export async function* parsingRows(): AsyncGenerator<Row> {
     });
   }
 
-  const pieces = JSON.stringify(booking(22_000)).match(/.{1,16}/g)!;
-  const chunk = (call: object) => ({
-    choices: [{ index: 0, delta: { tool_calls: [{ index: 0, ...call }] } }],
-  });
-  const events = [
-    chunk({ id: "a", function: { name: "book0" } }),
-    ...pieces.map((text) => chunk({ function: { arguments: text } })),
-  ];
+  const pieces = piecesOf(booking(20_000));
+  const events = STREAMS.openai!("book0", pieces);
   yield race("Streamed previews, 1 MB in 16-byte pieces, against jsonriver", {
-    ours() {
-      let preview: { rooms?: unknown[] } | undefined;
-      const accumulator = createAccumulator(
-        (event: { partial?: object }) => (preview = event.partial),
-      );
-      for (const event of events) accumulator.push(event);
-      if (preview?.rooms?.length !== 22_000)
-        throw new Error("the preview is incomplete");
-    },
+    ours: () => preview({ createAccumulator }, events, 20_000),
     async peer() {
       const stream = (async function* () {
         yield* pieces;

@@ -145,3 +145,16 @@ export function toolFiles(count: number, head = ""): Record<string, string> {
     range(count / 10).map((file) => [`src/tools/part${file}.ts`, fileOf(file)]),
   );
 }
+
+/** Arguments for the tool `book0`. */
+export const booking = (rooms: number): object => ({
+  guest: "Example Ltd",
+  nights: 3,
+  board: "half",
+  rooms: range(rooms).map((i) => ({
+    code0: `R${i}`,
+    rate: 80.5 + i,
+    ...(i % 2 === 0 && { extras: ["cot", "view"] }),
+  })),
+  deposit: { by: "transfer", reference: "INV-1" },
+});
