@@ -31,7 +31,7 @@ rmSync(outdir, { recursive: true, force: true });
 await build({
   entryPoints: {
     cli: "src/cli/main.ts",
-    "format-worker": "src/cli/format-worker.ts",
+    "format-worker": "src/cli/build/format-worker.ts",
     index: "src/index.ts",
   },
   outdir,

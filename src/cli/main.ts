@@ -69,8 +69,8 @@ projectCommand("generate", "write the output (the default command)")
   .action(
     exiting(async ({ watch, ...flags }: ProjectFlags & { watch?: true }) =>
       watch
-        ? (await import("./watch.js")).watch(flags)
-        : (await import("./build.js")).build("generate", flags),
+        ? (await import("./commands/watch.js")).watch(flags)
+        : (await import("./commands/build.js")).build("generate", flags),
     ),
   );
 
@@ -78,23 +78,27 @@ projectCommand(
   "check",
   "fail if the output is out of date; writes nothing",
 ).action(
-  exiting(async (flags) => (await import("./build.js")).build("check", flags)),
+  exiting(async (flags) =>
+    (await import("./commands/build.js")).build("check", flags),
+  ),
 );
 
 program
   .command("init")
   .description("add the config and npm scripts; overwrites nothing")
-  .action(exiting(async () => (await import("./init.js")).init()));
+  .action(exiting(async () => (await import("./commands/init.js")).init()));
 
 projectCommand("list", "show each tool's source, tokens and strictness")
   .option("--json", "print JSON")
-  .action(exiting(async (flags) => (await import("./list.js")).list(flags)));
+  .action(
+    exiting(async (flags) => (await import("./commands/list.js")).list(flags)),
+  );
 
 projectCommand("catalog", "print one provider's tools as JSON")
   .addArgument(new Argument("<provider>").choices(PROVIDER_IDS))
   .action(
     exiting(async (provider, flags) =>
-      (await import("./catalog.js")).catalog(provider, flags),
+      (await import("./commands/catalog.js")).catalog(provider, flags),
     ),
   );
 
@@ -102,19 +106,25 @@ projectCommand("call <tool> [json]", "run one tool as a model would")
   .addOption(contextOption())
   .action(
     exiting(async (tool, json, flags) =>
-      (await import("./call.js")).call(tool, json, flags),
+      (await import("./commands/call.js")).call(tool, json, flags),
     ),
   );
 
 projectCommand("mcp", "serve the tools over stdio, straight from the sources")
   .addOption(contextOption())
-  .action(exiting(async (flags) => (await import("./mcp.js")).serveMcp(flags)));
+  .action(
+    exiting(async (flags) =>
+      (await import("./commands/mcp.js")).serveMcp(flags),
+    ),
+  );
 
 projectCommand(
   "diff <base>",
   "list changes since a git ref or a saved catalog.json; fail on a breaking one",
 ).action(
-  exiting(async (base, flags) => (await import("./diff.js")).diff(base, flags)),
+  exiting(async (base, flags) =>
+    (await import("./commands/diff.js")).diff(base, flags),
+  ),
 );
 
 program
@@ -123,7 +133,7 @@ program
   .requiredOption("--to <file.ts>", "the file to create")
   .action(
     exiting(async (file, options) =>
-      (await import("./import.js")).importCatalog(file, options),
+      (await import("./commands/import.js")).importCatalog(file, options),
     ),
   );
 
@@ -135,7 +145,7 @@ program
   )
   .action(
     exiting(async (file, options) =>
-      (await import("./convert.js")).convert(file, options),
+      (await import("./commands/convert.js")).convert(file, options),
     ),
   );
 

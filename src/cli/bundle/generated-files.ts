@@ -1,8 +1,8 @@
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import type { Plugin } from "esbuild";
 import { createPathsMatcher, parseTsconfig } from "get-tsconfig";
-import { isProviderId, type ProviderId } from "../providers/index.js";
-import type { Output } from "./bundle-output.js";
+import { isProviderId, type ProviderId } from "../../providers/index.js";
+import type { Output } from "./output-in-memory.js";
 
 const RELATIVE_IMPORT = /^((?:import|export|\})[^"'\n]* from )(["'])(\..*)\2/gm;
 

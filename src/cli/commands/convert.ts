@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
-import { readCatalog } from "../import/catalog.js";
-import { convertTools } from "../import/convert.js";
-import { readJsonFile } from "../json-file.js";
-import { hasErrors } from "../model/diagnostic.js";
-import type { ProviderId } from "../providers/index.js";
-import { paint, printDiagnostics } from "./report.js";
+import { readCatalog } from "../../import/catalog.js";
+import { convertTools } from "../../import/convert.js";
+import { readJsonFile } from "../../json-file.js";
+import { hasErrors } from "../../model/diagnostic.js";
+import type { ProviderId } from "../../providers/index.js";
+import { paint, printDiagnostics } from "../report.js";
 
 /** Prints a JSON catalog in another provider's form. Gives the exit status. */
 export async function convert(

@@ -13,7 +13,7 @@ import {
   missingContext,
   temporaryBundle,
   type LoadOptions,
-} from "./loader.js";
+} from "../bundle/loader.js";
 
 /** Set only for the child, to the path of the bundle that it serves. */
 const BUNDLE_VARIABLE = "TOOLWRIGHT_MCP_BUNDLE";
@@ -51,7 +51,7 @@ async function supervise(options: LoadOptions): Promise<number> {
 
   let bundled = false;
   try {
-    const { bundleTools } = await import("./bundle.js");
+    const { bundleTools } = await import("../bundle/index.js");
     bundled = await bundleTools(options, bundle);
   } finally {
     if (!bundled) child.kill();

@@ -1,7 +1,7 @@
-import type { ProjectFlags } from "../config.js";
-import type { Generation, Steps } from "../generate.js";
+import type { ProjectFlags } from "../../config.js";
+import type { Generation, Steps } from "../../generate.js";
 import { preloadCompiler } from "./compiler-cache.js";
-import { printDiagnostics, showProgress } from "./report.js";
+import { printDiagnostics, showProgress } from "../report.js";
 
 /** Reads the tools for a command that writes nothing. Prints any diagnostics. */
 export async function inspect(
@@ -9,7 +9,7 @@ export async function inspect(
   steps: Steps = { withoutFiles: true },
 ): Promise<Generation> {
   preloadCompiler();
-  const { generate } = await import("../generate.js");
+  const { generate } = await import("../../generate.js");
   const generation = await generate(flags, {
     ...steps,
     onProgress: showProgress,

@@ -2,11 +2,11 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { applyEdits, modify } from "jsonc-parser";
 import writeFileAtomic from "write-file-atomic";
-import { CONFIG_FILE, DEFAULT_PROVIDERS, loadConfig } from "../config.js";
-import { Inputs } from "../inputs.js";
-import { readJsonFile } from "../json-file.js";
-import type { ProviderId } from "../providers/index.js";
-import { SourceReader } from "../read/index.js";
+import { CONFIG_FILE, DEFAULT_PROVIDERS, loadConfig } from "../../config.js";
+import { Inputs } from "../../inputs.js";
+import { readJsonFile } from "../../json-file.js";
+import type { ProviderId } from "../../providers/index.js";
+import { SourceReader } from "../../read/index.js";
 
 type Manifest = Partial<
   Record<"scripts" | "dependencies" | "devDependencies", Record<string, string>>

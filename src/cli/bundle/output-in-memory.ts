@@ -1,12 +1,12 @@
 import { dirname, join } from "node:path";
-import { loadConfig, type ProjectFlags } from "../config.js";
-import type { Formatter } from "../emit/prettier.js";
-import { templatePath } from "../emit/templates.js";
-import type { Generation } from "../generate.js";
-import { digest, Inputs, type Observation } from "../inputs.js";
-import { hasErrors } from "../model/diagnostic.js";
-import { readJsonCache, writeCache } from "./cache.js";
-import { preloadCompiler } from "./compiler-cache.js";
+import { loadConfig, type ProjectFlags } from "../../config.js";
+import type { Formatter } from "../../emit/prettier.js";
+import { templatePath } from "../../emit/templates.js";
+import type { Generation } from "../../generate.js";
+import { digest, Inputs, type Observation } from "../../inputs.js";
+import { hasErrors } from "../../model/diagnostic.js";
+import { readJsonCache, writeCache } from "../build/cache.js";
+import { preloadCompiler } from "../build/compiler-cache.js";
 
 export type Output = Pick<
   Generation,
@@ -37,7 +37,7 @@ export async function outputInMemory(flags: ProjectFlags): Promise<Output> {
   // Makes the folder first, or its appearing would count as a change next time.
   writeCache(path, "null");
   preloadCompiler();
-  const { openSession, runPasses } = await import("../generate.js");
+  const { openSession, runPasses } = await import("../../generate.js");
   const { files, diagnostics, out, tsconfig } = await runPasses(
     openSession(config, inputs),
     { formatter: UNFORMATTED },

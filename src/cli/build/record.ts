@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Options } from "prettier";
-import type { ProjectFlags } from "../config.js";
-import { digest, Inputs, type Observation } from "../inputs.js";
-import type { Diagnostic } from "../model/diagnostic.js";
+import type { ProjectFlags } from "../../config.js";
+import { digest, Inputs, type Observation } from "../../inputs.js";
+import type { Diagnostic } from "../../model/diagnostic.js";
 import { readCache, readJsonCache } from "./cache.js";
 import { sourceFilesIn } from "./output.js";
 
@@ -52,7 +52,7 @@ export async function currentRecord(
     );
   if (!isIntact || !options) return isIntact ? record : undefined;
 
-  const { localFormatter } = await import("../emit/prettier.js");
+  const { localFormatter } = await import("../../emit/prettier.js");
   const now = await localFormatter
     .optionsFor(outputs.map(([path]) => join(out, path)))
     .catch(() => undefined);

@@ -1,12 +1,12 @@
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import { loadConfig, type ProjectFlags } from "../config.js";
-import { templatePath } from "../emit/templates.js";
-import type { Generation, Session } from "../generate.js";
-import { digest, Inputs } from "../inputs.js";
-import { hasErrors } from "../model/diagnostic.js";
-import { PACKAGE_ROOT } from "../package.js";
-import type { Mode } from "./build.js";
+import { loadConfig, type ProjectFlags } from "../../config.js";
+import { templatePath } from "../../emit/templates.js";
+import type { Generation, Session } from "../../generate.js";
+import { digest, Inputs } from "../../inputs.js";
+import { hasErrors } from "../../model/diagnostic.js";
+import { PACKAGE_ROOT } from "../../package.js";
+import type { Mode } from "../commands/build.js";
 import { writeCache } from "./cache.js";
 import { preloadCompiler } from "./compiler-cache.js";
 import { startFormatter, type ClosableFormatter } from "./format-thread.js";
@@ -18,7 +18,7 @@ import {
   printOutcome,
   showProgress,
   shownPath,
-} from "./report.js";
+} from "../report.js";
 
 /** Generates or checks one project, keeping what it loaded for the next run. */
 export class Builder {
@@ -79,7 +79,7 @@ export class Builder {
     // A `node_modules` that appeared only after the run would outdate its record.
     if (this.#mode === "generate") writeCache(recordPath(this.#flags));
     preloadCompiler();
-    const { openSession, runPasses } = await import("../generate.js");
+    const { openSession, runPasses } = await import("../../generate.js");
     this.#session ??= openSession(config, this.inputs);
     return runPasses(this.#session, {
       formatter: this.#formatter,

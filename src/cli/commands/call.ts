@@ -1,14 +1,14 @@
 import { createInterface } from "node:readline";
 import { inspect } from "node:util";
-import type { ToolFailure } from "../../templates/runtime/calls.js";
-import { bundleTools } from "./bundle.js";
+import type { ToolFailure } from "../../../templates/runtime/calls.js";
+import { bundleTools } from "../bundle/index.js";
 import {
   exitSoon,
   importBundle,
   missingContext,
   temporaryBundle,
   type LoadOptions,
-} from "./loader.js";
+} from "../bundle/loader.js";
 
 /** Runs one tool as a model would, and prints what the model would see. */
 export async function call(

@@ -1,16 +1,16 @@
 import { spawnSync } from "node:child_process";
 import { statSync } from "node:fs";
 import { join, relative, resolve, sep } from "node:path";
-import type { ProjectFlags } from "../config.js";
-import { formatChanges } from "../diff/markdown.js";
-import { diffTools } from "../diff/tools.js";
-import { CATALOG_FILE } from "../emit/files.js";
+import type { ProjectFlags } from "../../config.js";
+import { formatChanges } from "../../diff/markdown.js";
+import { diffTools } from "../../diff/tools.js";
+import { CATALOG_FILE } from "../../emit/files.js";
 
-import { readCatalog } from "../import/catalog.js";
-import { parseJsonText, readJsonFile, type JsonFile } from "../json-file.js";
-import { DiagnosticError, hasErrors } from "../model/diagnostic.js";
-import { inspect } from "./inspect.js";
-import { printDiagnostics } from "./report.js";
+import { readCatalog } from "../../import/catalog.js";
+import { parseJsonText, readJsonFile, type JsonFile } from "../../json-file.js";
+import { DiagnosticError, hasErrors } from "../../model/diagnostic.js";
+import { inspect } from "../build/inspect.js";
+import { printDiagnostics } from "../report.js";
 
 /** Lists how the sources' tools differ from a saved catalog's. Gives 1 if a change is breaking. */
 export async function diff(

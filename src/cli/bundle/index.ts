@@ -1,12 +1,12 @@
 import { dirname, join, resolve } from "node:path";
 import { build, type BuildFailure, type Message } from "esbuild";
-import { hasErrors, type Diagnostic } from "../model/diagnostic.js";
-import type { ProviderId } from "../providers/index.js";
-import { generatedFiles } from "./bundle-generated.js";
-import { outputInMemory } from "./bundle-output.js";
-import { installedPackages, ownLocations } from "./bundle-sources.js";
+import { hasErrors, type Diagnostic } from "../../model/diagnostic.js";
+import type { ProviderId } from "../../providers/index.js";
+import { generatedFiles } from "./generated-files.js";
+import { outputInMemory } from "./output-in-memory.js";
+import { installedPackages, ownLocations } from "./sources.js";
 import type { LoadOptions } from "./loader.js";
-import { printDiagnostics } from "./report.js";
+import { printDiagnostics } from "../report.js";
 
 /**
  * Generates the MCP output in memory and bundles it with the user's sources

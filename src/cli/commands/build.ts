@@ -1,6 +1,6 @@
-import type { ProjectFlags } from "../config.js";
-import { currentRecord } from "./record.js";
-import { printDiagnostics, printOutcome } from "./report.js";
+import type { ProjectFlags } from "../../config.js";
+import { currentRecord } from "../build/record.js";
+import { printDiagnostics, printOutcome } from "../report.js";
 
 export type Mode = "generate" | "check";
 
@@ -12,7 +12,7 @@ export async function build(mode: Mode, flags: ProjectFlags): Promise<number> {
     printOutcome(record.tools, record.out, 0);
     return 0;
   }
-  const { Builder } = await import("./builder.js");
+  const { Builder } = await import("../build/builder.js");
   const builder = new Builder(mode, flags);
   try {
     return await builder.run();

@@ -1,10 +1,10 @@
 import { dirname, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { watch as watchPaths } from "chokidar";
-import type { ProjectFlags } from "../config.js";
-import { Inputs, isInside, type Observation } from "../inputs.js";
-import { Builder } from "./builder.js";
-import { printFailure } from "./report.js";
+import type { ProjectFlags } from "../../config.js";
+import { Inputs, isInside, type Observation } from "../../inputs.js";
+import { Builder } from "../build/builder.js";
+import { printFailure } from "../report.js";
 
 /** Lets an editor finish a save that takes several writes. */
 const SETTLE_MS = 3;

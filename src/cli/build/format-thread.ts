@@ -1,7 +1,7 @@
 import { Worker } from "node:worker_threads";
 import { createBirpc } from "birpc";
-import type { Config } from "../config.js";
-import { localFormatter, type Formatter } from "../emit/prettier.js";
+import type { Config } from "../../config.js";
+import { localFormatter, type Formatter } from "../../emit/prettier.js";
 import type { SettingsKind } from "./prettier-settings.js";
 
 export interface WorkerFunctions extends Formatter {

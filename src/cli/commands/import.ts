@@ -1,11 +1,11 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { localFormatter, prettierFailed } from "../emit/prettier.js";
-import { readCatalog } from "../import/catalog.js";
-import { writeSource } from "../import/source.js";
-import { readJsonFile } from "../json-file.js";
-import { DiagnosticError, hasErrors } from "../model/diagnostic.js";
-import { counted, printDiagnostics, shownPath } from "./report.js";
+import { localFormatter, prettierFailed } from "../../emit/prettier.js";
+import { readCatalog } from "../../import/catalog.js";
+import { writeSource } from "../../import/source.js";
+import { readJsonFile } from "../../json-file.js";
+import { DiagnosticError, hasErrors } from "../../model/diagnostic.js";
+import { counted, printDiagnostics, shownPath } from "../report.js";
 
 /** Writes a JSON catalog as annotated functions. Gives the exit status. */
 export async function importCatalog(

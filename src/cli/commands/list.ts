@@ -1,13 +1,13 @@
 import { markdownTable } from "markdown-table";
 import { estimateTokenCount } from "tokenx";
-import type { ProjectFlags } from "../config.js";
-import type { Generation } from "../generate.js";
-import { toPosix } from "../inputs.js";
-import { hasErrors } from "../model/diagnostic.js";
-import { TOOL_FLAGS } from "../model/tool.js";
-import { PROVIDERS, type ProviderId } from "../providers/index.js";
-import { inspect } from "./inspect.js";
-import { counted, shownPath } from "./report.js";
+import type { ProjectFlags } from "../../config.js";
+import type { Generation } from "../../generate.js";
+import { toPosix } from "../../inputs.js";
+import { hasErrors } from "../../model/diagnostic.js";
+import { TOOL_FLAGS } from "../../model/tool.js";
+import { PROVIDERS, type ProviderId } from "../../providers/index.js";
+import { inspect } from "../build/inspect.js";
+import { counted, shownPath } from "../report.js";
 
 interface ToolRow {
   name: string;

@@ -2,11 +2,11 @@ import { join } from "node:path";
 import { parentPort, workerData } from "node:worker_threads";
 import { createBirpc } from "birpc";
 import { version, type Options } from "prettier";
-import { indexModule, providerModule } from "../emit/entry-points.js";
-import { localFormatter } from "../emit/prettier.js";
-import { styleModule } from "../emit/style.js";
-import { templatesFor } from "../emit/templates.js";
-import { digest } from "../inputs.js";
+import { indexModule, providerModule } from "../../emit/entry-points.js";
+import { localFormatter } from "../../emit/prettier.js";
+import { styleModule } from "../../emit/style.js";
+import { templatesFor } from "../../emit/templates.js";
+import { digest } from "../../inputs.js";
 import { readJsonCache, userCachePath, writeCache } from "./cache.js";
 import type { WorkerFunctions } from "./format-thread.js";
 

@@ -1,5 +1,5 @@
 import { dirname, join } from "node:path";
-import type { Inputs } from "../inputs.js";
+import type { Inputs } from "../../inputs.js";
 
 /** Settings that code computes may depend on files that we cannot know of. */
 export type SettingsKind = "none" | "data" | "computed";

@@ -7,9 +7,9 @@ import {
 } from "node:fs";
 import { dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import type { GeneratedFile } from "../emit/files.js";
-import { DiagnosticError } from "../model/diagnostic.js";
-import { shownPath } from "./report.js";
+import type { GeneratedFile } from "../../emit/files.js";
+import { DiagnosticError } from "../../model/diagnostic.js";
+import { shownPath } from "../report.js";
 
 /** How a file on the disk differs from what would be generated. */
 export interface Difference {
