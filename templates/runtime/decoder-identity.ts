@@ -1,4 +1,5 @@
-import type { Decoder } from "./decoder.js";
+import { show } from "./decoder-wording.js";
+import { INVALID, type Decoder } from "./decoder.js";
 
 /**
  * A number that equal decoded values share. Each object is looked at once, so
@@ -10,6 +11,8 @@ export function identityOf(d: Decoder, value: unknown): number {
     if (!numbers.has(subject)) numbers.set(subject, numbers.size);
     return numbers.get(subject)!;
   };
+  // A refused value equals no other.
+  if (value === INVALID) return numberOf({});
   if (typeof value === "string") return numberOf(`"${value}`);
   if (typeof value !== "object" || value === null) return numberOf(value);
   return d.remember(value, identityOf, () => numberOf(outline(d, value)));
@@ -28,6 +31,12 @@ function outline(d: Decoder, value: object): string {
 }
 
 export function isUnique(d: Decoder, items: readonly unknown[]): boolean {
-  const identities = items.map((item) => identityOf(d, item));
-  return new Set(identities).size === items.length;
+  const places = new Map<unknown, number>();
+  return items.every((item, at) => {
+    const identity = typeof item === "string" ? item : identityOf(d, item);
+    const first = places.get(identity);
+    if (first === undefined) return places.set(identity, at);
+    d.finding = `${show(item)} at [${first}] and again at [${at}]`;
+    return false;
+  });
 }

@@ -1,4 +1,5 @@
 import type { Issue } from "./calls.js";
+import { digitsOf, exactly } from "./decoder-numbers.js";
 import {
   choices,
   joinPath,
@@ -15,6 +16,9 @@ export type Decode<T> = (input: unknown, d: Decoder, key: Key) => T;
 
 export type Fields = Record<string, unknown>;
 
+/** A union adds its member's list whole, since copying at each level adds up. */
+export type Repairs = (Issue | Repairs)[];
+
 type Raw<T> = { [K in keyof T]: unknown };
 
 /** Stands in for a refused value. Whatever is built around it is thrown away. */
@@ -28,29 +32,8 @@ export function isObject(input: unknown): input is Fields {
   return typeof input === "object" && input !== null && !Array.isArray(input);
 }
 
-/** The JSON reader gives a number as a symbol where its digits matter. */
 export function isNumber(input: unknown): boolean {
   return typeof input === "number" || typeof input === "symbol";
-}
-
-/** A whole number's digits as written, unless rounding may have changed them. */
-export function digitsOf(input: unknown): string | undefined {
-  if (Number.isSafeInteger(input)) return String(input);
-  const text = typeof input === "symbol" ? input.description! : "";
-  return /^-?\d+$/.test(text) ? text : undefined;
-}
-
-/** The number that was meant, or undefined if `number` cannot hold it. */
-function exactly(input: unknown): number | undefined {
-  const text = typeof input === "symbol" ? input.description! : undefined;
-  const value = text === undefined ? (input as number) : Number(text);
-  if (Math.abs(value) <= Number.MAX_SAFE_INTEGER) return value;
-  if (!Number.isFinite(value)) return undefined;
-  // Once parsed, only a short mantissa shows that no digits were lost.
-  if (text === undefined)
-    return /^-?[\d.]{1,16}e/.test(String(value)) ? value : undefined;
-  const whole = /^(-?\d+)(?:\.0*)?$/.exec(text)?.[1];
-  return whole && BigInt(whole) !== BigInt(value) ? undefined : value;
 }
 
 /**
@@ -62,16 +45,26 @@ export class Decoder {
   careful = false;
   faults = 0;
   issues: Issue[] = [];
-  repairs: Issue[] = [];
+  /** The depth of the outermost fault. */
+  reach = 0;
+  repairs: Repairs = [];
+  /** How many repairs only a careful pass makes. */
+  slips = 0;
   /** How many values came in one of the forms of a strict catalog. */
   strictForms = 0;
   /** How many more characters and elements may follow. Checked by `spend`. */
   room = 0;
   depth = 0;
   maxDepth = 0;
-  readonly path: Key[] = [];
-  /** Work that must not be repeated while a union tries its members. */
+  /** What a failed check found, for the refusal that follows it. */
+  finding = "";
+  /** A union is trying its members, so a value may be decoded again. */
+  branching = false;
+  /** Work that must not be repeated. */
   memory: Map<unknown, Map<unknown, unknown>> | undefined;
+  private readonly keys: Key[] = [];
+  /** The last path at each depth, which its siblings' paths then share. */
+  private readonly paths: { key: Key; text: string }[] = [];
 
   string(input: unknown, key: Key): string {
     if (typeof input !== "string") return this.otherString(input, key);
@@ -135,15 +128,17 @@ export class Decoder {
     );
     if (meant !== undefined && rival === undefined)
       return this.repair(key, `read ${show(input)} as ${show(meant)}`, meant);
+    if (!this.reports) return this.fault(key, "");
     const problem = input === undefined ? "is missing" : `got ${show(input)}`;
     return this.fault(key, `${problem}. ${choices(input, allowed)}`);
   }
 
   /** Whether an optional property that takes no null is there. */
   given(input: unknown, key: Key): boolean {
-    return input === null
-      ? this.repair(key, "read null as absent", false)
-      : input !== undefined;
+    if (input !== null) return input !== undefined;
+    const message = "read null as absent";
+    this.repairs.push({ path: this.pathTo(key), message });
+    return false;
   }
 
   /** Steps into an object. Unless it is refused, `close` must follow. */
@@ -169,7 +164,10 @@ export class Decoder {
   }
 
   private otherArray(input: unknown, key: Key): readonly unknown[] | undefined {
-    const sent = this.unwrap(input, key, Array.isArray);
+    const sent =
+      input instanceof Set
+        ? [...input]
+        : this.unwrap(input, key, Array.isArray);
     return Array.isArray(sent)
       ? this.openArray(sent, key)
       : this.refuse(key, "an array", input);
@@ -177,7 +175,7 @@ export class Decoder {
 
   enter(key: Key): void {
     if (this.depth >= this.maxDepth) throw new TooLarge("depth");
-    this.path[this.depth++] = key;
+    this.keys[this.depth++] = key;
   }
 
   close<T>(value: T): T {
@@ -214,9 +212,12 @@ export class Decoder {
   unwrap(input: unknown, key: Key, fits: (value: unknown) => boolean): unknown {
     if (!this.careful || typeof input !== "string") return input;
     if (input.length > this.room) throw new TooLarge("size");
-    const read = this.remember(input, this.pathTo(key), () =>
-      readJson(input, this.maxDepth - this.depth),
-    );
+    const readIt = () => readJson(input, this.maxDepth - this.depth);
+    // Unions know an object by its identity, so each member gets the same one.
+    const read =
+      this.branching && /[[{]/.test(input)
+        ? this.remember(input, this.pathTo(key), readIt)
+        : readIt();
     if (read.ok === false) {
       if (read.kind === "too_large") throw new TooLarge("depth");
       return input;
@@ -227,30 +228,38 @@ export class Decoder {
 
   remember<T>(subject: unknown, aspect: unknown, compute: () => T): T {
     const memory = (this.memory ??= new Map<unknown, Map<unknown, unknown>>());
-    const known = memory.get(aspect) ?? new Map<unknown, unknown>();
-    memory.set(aspect, known);
+    let known = memory.get(aspect);
+    if (!known) memory.set(aspect, (known = new Map()));
     if (!known.has(subject)) known.set(subject, compute());
     return known.get(subject) as T;
   }
 
   repair<T>(key: Key, message: string, value: T): T {
+    this.slips++;
     this.repairs.push({ path: this.pathTo(key), message });
     return value;
   }
 
   refuse(key: Key, expected: string, input: unknown): never {
+    const { finding } = this;
+    this.finding = "";
     if (!this.reports) return this.fault(key, "");
     const problem =
       input === undefined
         ? `is missing, and must be ${expected}`
-        : `must be ${expected}, got ${show(input)}`;
+        : `must be ${expected}, got ${finding || show(input)}`;
     return this.fault(key, problem);
   }
 
   fault(key: Key, message: string): never {
     if (this.reports) this.issues.push({ path: this.pathTo(key), message });
-    this.faults++;
+    this.count(1, this.depth);
     return INVALID;
+  }
+
+  count(faults: number, reach: number): void {
+    if (this.faults === 0 || reach < this.reach) this.reach = reach;
+    this.faults += faults;
   }
 
   private get reports(): boolean {
@@ -259,7 +268,14 @@ export class Decoder {
 
   private pathTo(key: Key): string {
     let path = "";
-    for (let i = 1; i < this.depth; i++) path = joinPath(path, this.path[i]!);
+    for (let i = 1; i < this.depth; i++) {
+      const step = this.keys[i]!;
+      if (this.paths[i]?.key !== step) {
+        this.paths.length = i;
+        this.paths[i] = { key: step, text: joinPath(path, step) };
+      }
+      path = this.paths[i]!.text;
+    }
     return this.depth ? joinPath(path, key) : "";
   }
 }
