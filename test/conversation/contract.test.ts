@@ -10,6 +10,17 @@ const find = (id, order = "A1") => call(id, "find_order", { id: order });
 const throughJson = (value) => JSON.parse(JSON.stringify(value));
 const kinds = (results) => results.map((result) => result.error?.kind ?? "ok");
 
+/** Each SDK's own method, which sends a history as it is. */
+const SEND = {
+  openai: (client, body) => client.chat.completions.create(body),
+  "openai-responses": (client, body) => client.responses.create(body),
+  anthropic: (client, body) => client.messages.create(body),
+  gemini: (client, body) => client.models.generateContent(body),
+  "gemini-interactions": (client, body) => client.interactions.create(body),
+  bedrock: (client, body) =>
+    client.converse({ ...body, ...out.bedrock.toolOptions() }),
+};
+
 async function converse(id, replies, options = {}) {
   const { client, requests, hungUp } = await serve(WIRES[id], replies);
   const ran = [];
@@ -213,6 +224,30 @@ describe.each(
     );
   });
 
+  test("denies the open calls that a new message passes over", async () => {
+    const refund = (name) => ({
+      ...calling(find(`f${name}`), call(name, "refund", { cents: 5 })),
+      id: name,
+    });
+    const first = await talk([refund("a")]);
+    const moveOn = ({ messages }) => [
+      ...throughJson(messages),
+      WIRES[id].prompt("No, wait."),
+    ];
+    const second = await talk([refund("b")], { messages: moveOn(first) });
+    expect([second.stop, kinds(second.results)]).toEqual([
+      "approval",
+      ["denied", "denied"],
+    ]);
+
+    const last = await talk([DONE], {
+      messages: moveOn(second),
+      approve: () => true,
+    });
+    expect([last.stop, last.ran]).toEqual(["end", []]);
+    await expectSendable(id, last.messages);
+  });
+
   test.each([
     ["cut", "truncated"],
     ["some_new_reason", "error"],
@@ -305,9 +340,8 @@ describe.each(PROVIDERS)("%s", (id) => {
     const { messages } = await converse(id, [
       calling(call("a", "refund", { cents: 1 })),
     ]);
-    const skipped = converse(id, [DONE], {
-      messages: [...messages, WIRES[id].prompt("Never mind.")],
-    });
+    const { client } = await serve(WIRES[id], [DONE]);
+    const skipped = SEND[id](client, WIRES[id].request(messages));
     await expect(skipped).rejects.toThrow("an unanswered call");
   });
 });

@@ -476,3 +476,84 @@ describe("run", () => {
     await expect(send("openai", {}, options)).rejects.toThrow(cause);
   });
 });
+
+test.each(["openai", "openai-responses"])(
+  "%s resumes a repaired call with the digits that were sent",
+  async (id) => {
+    const sloppy = call("a", "find_order", "{'id': 9007199254740993,}");
+    const turn = calling(sloppy, call("b", "refund", { cents: 5 }));
+    const { messages } = await send(id, {}, {}, [WIRES[id].whole(turn)]);
+    const { results } = await send(id, WIRES[id].request(messages), {
+      approve: () => true,
+    });
+    expect(results[0].value.id).toBe("9007199254740993");
+  },
+);
+
+describe("anthropic", () => {
+  const { whole, events } = WIRES.anthropic;
+  const turn = calling(call("a", "read_policy"));
+  const done = whole(saying("Done."));
+  const container = { id: "box_1" };
+
+  test("names the container in every later request", async () => {
+    const replies = [{ ...whole(turn), container }, whole(turn), done];
+    const run = await send("anthropic", {}, {}, replies);
+    expect(run.bodies.map((body) => body.container)).toEqual([
+      undefined,
+      "box_1",
+      "box_1",
+    ]);
+    expect(run.container).toBe("box_1");
+  });
+
+  test("adds a streamed container to the request's own settings", async () => {
+    const delta = { stop_reason: "tool_use", container };
+    const stream = [...events(turn).body, { type: "message_delta", delta }];
+    const own = { container: { skills: [] } };
+    const { bodies } = await send("anthropic", own, {}, [stream, done]);
+    expect(bodies[1].container).toEqual({ skills: [], id: "box_1" });
+  });
+
+  test("runs no call of a model that declined before a fallback", async () => {
+    const declined = whole({
+      ...calling(call("x", "clear_notes")),
+      text: "Well,",
+    });
+    const search = {
+      type: "server_tool_use",
+      id: "s",
+      name: "web_search",
+      input: {},
+    };
+    const served = whole({ ...turn, text: " here." });
+    const content = [
+      ...declined.content,
+      search,
+      { type: "fallback" },
+      ...served.content,
+    ];
+    const run = await send("anthropic", {}, {}, [{ ...served, content }, done]);
+    expect(run.results.map(({ name }) => name)).toEqual(["read_policy"]);
+    expect(run.messages[1].content.map(({ type }) => type)).toEqual([
+      "text",
+      "fallback",
+      "thinking",
+      "text",
+      "tool_use",
+    ]);
+  });
+
+  const attached = (fields) => ({
+    messages: [{ role: "user", content: [{ type: "document", ...fields }] }],
+  });
+  test.each([
+    [attached({ citations: { enabled: true } }), true],
+    [attached({}), false],
+    [{ output_config: { format: { type: "json_schema" } } }, false],
+  ])("beside %j, a result's citations are %s", async (fields, enabled) => {
+    const { bodies } = await send("anthropic", fields, {}, [whole(turn), done]);
+    const [result] = bodies[1].messages.at(-1).content;
+    expect(result.content[0].citations).toEqual({ enabled });
+  });
+});
