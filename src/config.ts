@@ -44,6 +44,7 @@ export interface Config extends Required<
   exclude: string[] | undefined;
 }
 
+export const DEFAULT_OUT = "src/generated/tools";
 export const DEFAULT_PROVIDERS: ProviderId[] = ["openai", "anthropic"];
 
 export function loadConfig(flags: ProjectFlags, inputs: Inputs): Config {
@@ -63,7 +64,7 @@ export function loadConfig(flags: ProjectFlags, inputs: Inputs): Config {
         message: `There is no provider "${id}".`,
         fix: suggest(id, PROVIDER_IDS),
       });
-  const out = resolve(root, flags.out ?? settings.out ?? "src/generated/tools");
+  const out = resolve(root, flags.out ?? settings.out ?? DEFAULT_OUT);
   if (dirname(out) === out)
     throw new DiagnosticError({
       message: "The output folder cannot be the root of the disk.",

@@ -1,6 +1,7 @@
 import { hash } from "node:crypto";
 import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
+import { DiagnosticError } from "./model/diagnostic.js";
 
 export interface Listing {
   files: string[];
@@ -21,8 +22,21 @@ export const digest = (data: string | Uint8Array): string =>
 export const toPosix = (path: string): string => path.replaceAll("\\", "/");
 
 export function isInside(folder: string, path: string): boolean {
-  return `${toPosix(path)}/`.startsWith(`${toPosix(folder)}/`);
+  return asPrefix(path).startsWith(asPrefix(folder));
 }
+
+/** Windows gives one path with either separator, and its drive in either case. */
+function asPrefix(path: string): string {
+  const posix =
+    process.platform === "win32" ? toPosix(path).toLowerCase() : path;
+  return posix.endsWith("/") ? posix : `${posix}/`;
+}
+
+export const notUtf8 = (path: string): DiagnosticError =>
+  new DiagnosticError({
+    message: `${path} is not UTF-8 text.`,
+    fix: "Save it again as UTF-8. Windows PowerShell's `>` writes UTF-16; `| Set-Content -Encoding utf8` does not.",
+  });
 
 /**
  * The disk, as a run sees it. Every question is logged, so asking them all
@@ -34,10 +48,10 @@ export class Inputs {
   readonly #answers = new Map<string, [Question, string, unknown]>();
 
   text(path: string): string | undefined {
-    return this.#ask("text", path, () => {
-      if (this.kind(path) !== "file") return undefined;
-      return new TextDecoder().decode(readFileSync(path));
-    });
+    const text = this.#decoded(path);
+    // Read on, UTF-16 would pass for a file with no tools in it.
+    if (text?.startsWith("\uFFFD\uFFFD")) throw notUtf8(path);
+    return text;
   }
 
   kind(path: string): "file" | "directory" | undefined {
@@ -93,7 +107,16 @@ export class Inputs {
   }
 
   stillHolds([question, path, expected]: Observation): boolean {
-    return digestOf(this[question](path)) === expected;
+    const answer =
+      question === "text" ? this.#decoded(path) : this[question](path);
+    return digestOf(answer) === expected;
+  }
+
+  #decoded(path: string): string | undefined {
+    return this.#ask("text", path, () => {
+      if (this.kind(path) !== "file") return undefined;
+      return new TextDecoder().decode(readFileSync(path));
+    });
   }
 
   #leadsToOut(path: string): boolean {

@@ -5,6 +5,7 @@ import {
   type Node,
   type ParseError,
 } from "jsonc-parser";
+import { notUtf8 } from "./inputs.js";
 import {
   DiagnosticError,
   positionsIn,
@@ -16,6 +17,13 @@ export interface JsonFile {
   /** Where the value at a path starts, or else its nearest parent. */
   positionOf(path: (string | number)[]): Position;
 }
+
+/** For the slips of pasted text, by what stands at the fault. */
+const ADVICE: [RegExp, string][] = [
+  [/^```/, "Remove the Markdown fence around the JSON."],
+  [/^['‘’“”]/, 'Put keys and strings in straight double quotes (").'],
+  [/^(True|False|None)\b/, "Write true, false and null, not Python's words."],
+];
 
 export function readJsonFile(path: string): JsonFile {
   let bytes: Uint8Array;
@@ -30,26 +38,36 @@ export function readJsonFile(path: string): JsonFile {
   try {
     text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch {
-    throw new DiagnosticError({
-      message: `${path} is not UTF-8 text.`,
-      fix: "Save it again with the UTF-8 encoding.",
-    });
+    throw notUtf8(path);
   }
   return parseJsonText(path, text);
 }
 
 /** Takes comments and trailing commas, as editors do. */
 export function parseJsonText(path: string, text: string): JsonFile {
+  try {
+    return parse(path, text);
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    throw new DiagnosticError({ message: `${path} nests too deeply to read.` });
+  }
+}
+
+function parse(path: string, text: string): JsonFile {
   const positionAt = positionsIn(path, text);
   const errors: ParseError[] = [];
   const root = parseTree(text, errors, { allowTrailingComma: true });
   const [first] = errors;
   if (first || !root) {
+    if (!text.trim())
+      throw new DiagnosticError({ message: `${path} is empty.` });
     const code = first ? printParseErrorCode(first.error) : "ValueExpected";
     const cause = code.replace(/\B[A-Z]/g, " $&").toLowerCase();
+    const offset = first?.offset ?? 0;
     throw new DiagnosticError({
       message: `This is not valid JSON: ${cause}.`,
-      at: positionAt(first?.offset ?? 0),
+      fix: ADVICE.find(([start]) => start.test(text.slice(offset)))?.[1],
+      at: positionAt(offset),
     });
   }
   const indexes = new Map<Node, Map<unknown, Node>>();

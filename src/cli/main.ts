@@ -32,8 +32,8 @@ const program = new Command("toolwright")
   .showHelpAfterError("Run `toolwright --help` for the commands.")
   .exitOverride();
 
-/** A command that reads the project's tools. */
-function projectCommand(usage: string, description: string): Command {
+/** A command that works in a project's folder. */
+function folderCommand(usage: string, description: string): Command {
   return program
     .command(usage)
     .description(description)
@@ -41,7 +41,12 @@ function projectCommand(usage: string, description: string): Command {
     .hook("preAction", (command) => {
       process.chdir(command.opts().cwd ?? ".");
       command.setOptionValue("cwd", undefined);
-    })
+    });
+}
+
+/** A command that reads the project's tools. */
+function projectCommand(usage: string, description: string): Command {
+  return folderCommand(usage, description)
     .option("-p, --project <path>", "the tsconfig that lists the tool files")
     .option("-o, --out <folder>", "where the output goes")
     .option(
@@ -83,10 +88,10 @@ projectCommand(
   ),
 );
 
-program
-  .command("init")
-  .description("add the config and npm scripts; overwrites nothing")
-  .action(exiting(async () => (await import("./commands/init.js")).init()));
+folderCommand(
+  "init",
+  "add the config and npm scripts; overwrites nothing",
+).action(exiting(async () => (await import("./commands/init.js")).init()));
 
 projectCommand("list", "show each tool's source, tokens and strictness")
   .option("--json", "print JSON")
@@ -149,12 +154,23 @@ program
     ),
   );
 
-// Commander's own default command would swallow a misspelt one as its argument.
-const args = process.argv.slice(2);
-const namesCommand = /^([^-]|-h$|--help$|-V$|--version$)/.test(args[0] ?? "");
+/** Commander's own default command would swallow a misspelt one as its argument. */
+function commandFirst(args: string[]): string[] {
+  const at = /^(-C|--cwd)$/.test(args[0] ?? "") ? 2 : 0;
+  const command = args[at] ?? "";
+  return /^([^-]|-h$|--help$|-V$|--version$)/.test(command)
+    ? [command, ...args.toSpliced(at, 1)]
+    : ["generate", ...args];
+}
+
+// A reader that has seen enough, such as `head`, is no failure.
+for (const stream of [process.stdout, process.stderr])
+  stream.on("error", (error: NodeJS.ErrnoException) => {
+    if (error.code !== "EPIPE") throw error;
+  });
 
 try {
-  await program.parseAsync(namesCommand ? args : ["generate", ...args], {
+  await program.parseAsync(commandFirst(process.argv.slice(2)), {
     from: "user",
   });
 } catch (error) {

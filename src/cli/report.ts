@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { relative } from "node:path";
 import { styleText } from "node:util";
@@ -63,8 +63,8 @@ function frame({ file, line, column }: Position): string {
   const { codeFrameColumns } = createRequire(import.meta.url)(
     "@babel/code-frame",
   ) as typeof CodeFrame;
-  // A path such as `main:catalog.json` names no file on the disk.
-  if (!existsSync(file)) return "";
+  // `main:catalog.json` names no file on the disk, and a pipe cannot be read twice.
+  if (!existsSync(file) || !statSync(file).isFile()) return "";
   const text = new TextDecoder().decode(readFileSync(file));
   const around = text.split("\n", line + 1).slice(Math.max(0, line - 2));
   if (around.some(({ length }) => length > MAX_FRAME_WIDTH)) return "";
@@ -75,12 +75,12 @@ function frame({ file, line, column }: Position): string {
   );
 }
 
-/** Prints a failure that the user can act on. Any other is our bug, and is thrown on. */
+/** Prints a failure that the user can act on, and any other with its stack. */
 export function printFailure(error: unknown): void {
   if (error instanceof DiagnosticError) printDiagnostics(error.diagnostics);
   else if (error instanceof Error && "syscall" in error)
     printDiagnostics([{ severity: "error", message: error.message }]);
-  else throw error;
+  else console.error("Toolwright failed unexpectedly:", error);
 }
 
 export function printOutcome(

@@ -1,4 +1,5 @@
 import type { Shape } from "../model/shape.js";
+import { WIRE_FORMS } from "../schema/literals.js";
 
 export interface Change {
   tool: string;
@@ -59,6 +60,10 @@ export function describeChange(
     : `${what} changed from ${was} to ${is}`;
 }
 
+/** A catalog tells `Uint8Array` from `string` by a line of the description alone. */
+const saysBytes = (text = ""): boolean =>
+  text.split("\n").includes(WIRE_FORMS.Uint8Array.description!);
+
 /** Words can be long, so only the fact is told. White space does not count. */
 export function wording(
   what: string,
@@ -68,6 +73,10 @@ export function wording(
 ): Difference[] {
   const squeeze = (text: string | undefined) => text?.replace(/\s+/g, " ");
   if (squeeze(before) === squeeze(after)) return [];
+  if (saysBytes(before) !== saysBytes(after)) {
+    const message = saysBytes(after) ? "now base64" : "no longer base64";
+    return [{ step, message, effect: "both" }];
+  }
   const verb =
     before === undefined
       ? "added"

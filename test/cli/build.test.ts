@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { applyDifferences } from "../../src/cli/build/output.js";
 import { BIN, OUT, project, ROOT } from "../support/project.js";
 import { validator } from "../support/schemas.js";
 
@@ -151,6 +152,23 @@ describe("a run with nothing changed", () => {
     expect(p.cli("check").stderr).toMatch(/^(stale|missing): /m);
   });
 
+  test("takes damaged caches for missing ones", () => {
+    const p = small({ ".prettierrc": { semi: false } });
+    const cache = join(p.dir, "node_modules/.cache/toolwright");
+    vi.stubEnv("TOOLWRIGHT_CACHE_DIR", cache);
+    onTestFinished(() => void vi.unstubAllEnvs());
+    p.cli();
+    for (const name of fs.readdirSync(cache)) {
+      const bytes = fs.readFileSync(join(cache, name));
+      bytes.fill("x", bytes.length >> 1, (bytes.length * 3) >> 2);
+      fs.writeFileSync(join(cache, name), bytes);
+    }
+    expect(traced(p, "check")).toMatchObject({
+      status: 0,
+      stdout: expect.stringMatching(/compiled/),
+    });
+  });
+
   test("notices another version of Toolwright", () => {
     const p = small();
     const copy = join(p.dir, "node_modules/toolwright");
@@ -168,6 +186,22 @@ describe("a run with nothing changed", () => {
 });
 
 describe("nothing is lost", () => {
+  test("a write that fails undoes those before it", () => {
+    const p = project({ "out/old.ts": "old", "out/runtime": "a file" });
+    const differences = [
+      { path: "old.ts", present: "old", wanted: "new" },
+      { path: "new.ts", wanted: "new" },
+      { path: "runtime/core.ts", wanted: "new" },
+    ];
+    expect(() => applyDifferences(join(p.dir, "out"), differences)).toThrow(
+      /Cannot write .*core\.ts/,
+    );
+    expect([p.read("out/old.ts"), p.exists("out/new.ts")]).toEqual([
+      "old",
+      false,
+    ]);
+  });
+
   test("the user's files stay, and only our own are removed", () => {
     const p = small({ [`${OUT}/notes.ts`]: "// mine\n" });
     p.cli();
@@ -193,6 +227,11 @@ describe("nothing is lost", () => {
       "src/unit.ts",
       "export type Unit = 'c' | ;",
       /unit\.ts:1:26 error: Syntax error[^]*> 1 \| export type/,
+    ],
+    [
+      "src/more.ts",
+      Buffer.from(`\uFEFF${TOOLS}`, "utf16le"),
+      /more\.ts is not UTF-8/,
     ],
     ["src/tools.ts", "export {};", /No function is marked @tool/],
     ["tsconfig.json", '{ "include": [ }', /tsconfig\.json:1:\d+ error/],

@@ -1,7 +1,7 @@
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { BIN, OUT, project } from "../support/project.js";
 
@@ -18,6 +18,22 @@ describe("init", () => {
       "",
     ]);
   });
+
+  test.each([
+    [{ include: ["server"] }, "server/main.ts", "server"],
+    [{}, "app/page.ts", "app"],
+    [{}, "main.ts", "."],
+  ])(
+    "keeps to the sources of a project with no src (%#)",
+    (tsconfig, file, folder) => {
+      const p = project({ "tsconfig.json": tsconfig, [file]: "export {};" });
+      expect([p.cli("init").status, p.cli().status]).toEqual([0, 0]);
+      expect([
+        p.exists(`${folder}/generated/tools/index.ts`),
+        p.exists("src"),
+      ]).toEqual([true, false]);
+    },
+  );
 
   test("picks providers from the installed SDKs, and overwrites nothing", () => {
     const manifest = `{\r\n\t"scripts": {\r\n\t\t"tools": "mine"\r\n\t},\r\n\t"dependencies": { "ai": "7", "@google/genai": "3" }\r\n}\r\n`;
@@ -50,7 +66,7 @@ test("list and catalog show what the model sees, and write nothing", () => {
     "src/tools.ts": tool("plain", "n: number") + tool("open", "data: unknown"),
   });
   expect(p.cli("list").stdout).toMatch(
-    /plain +\| src\/tools\.ts:2 \| \d+ strict[^]*open is not strict for openai: `data` takes any JSON[^]*2 of 128/,
+    /plain +\| src\/tools\.ts:2 \| +\d+ \| +\d+ \| openai [^]*open is not strict for openai: `data` takes any JSON[^]*2 of 128/,
   );
   const { tools, providers } = JSON.parse(p.cli("list", "--json").stdout);
   expect(providers[0]).toMatchObject({
@@ -62,6 +78,53 @@ test("list and catalog show what the model sees, and write nothing", () => {
     "plain",
   );
   expect(p.exists(OUT)).toBe(false);
+});
+
+test("--cwd may be relative, and may stand before the command", () => {
+  const p = project({ "src/tools.ts": tool("a", "") });
+  const request = { jsonrpc: "2.0", id: 1, method: "tools/list" };
+  const { stdout } = spawnSync(
+    process.execPath,
+    [BIN, "-C", basename(p.dir), "mcp"],
+    {
+      cwd: dirname(p.dir),
+      input: `${JSON.stringify(request)}\n`,
+      encoding: "utf8",
+    },
+  );
+  expect(JSON.parse(stdout).result.tools[0].name).toBe("a");
+});
+
+test("call says when a tool can never finish", () => {
+  const p = project({
+    "src/tools.ts":
+      "/** Waits. @tool */\nexport const wait = () => new Promise<void>(() => {});",
+  });
+  expect(p.cli("call", "wait")).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/nothing will settle/),
+  });
+});
+
+test("diff sees a string become bytes", () => {
+  const p = project({ "src/tools.ts": tool("a", "data: string") });
+  p.cli();
+  p.write("src/tools.ts", tool("a", "data: Uint8Array"));
+  expect(p.cli("diff", `${OUT}/catalog.json`)).toMatchObject({
+    status: 1,
+    stdout: expect.stringMatching(/arguments\.data`: now base64/),
+  });
+});
+
+test("a reader that hangs up causes no crash", async () => {
+  const p = project({ "tools.json": [{ name: "a", description: "Does it." }] });
+  const child = spawn(
+    process.execPath,
+    [BIN, "convert", "tools.json", "--to", "mcp"],
+    { cwd: p.dir },
+  );
+  child.stdout.destroy();
+  expect(await once(child, "exit")).toEqual([0, null]);
 });
 
 test("--watch follows types, new and deleted files and the config, and survives errors", async () => {
@@ -83,9 +146,17 @@ test("--watch follows types, new and deleted files and the config, and survives 
   const catalog = () => p.read(`${OUT}/catalog.json`);
 
   await until(() => expect(output).toMatch(/Watching/));
-  const untouched = fs.statSync(join(p.dir, OUT, "index.ts")).ino;
   p.write("lib/unit.ts", `export type Unit = "kelvin";`);
   await until(() => expect(catalog()).toContain("kelvin"));
+  p.remove(`${OUT}/catalog.json`);
+  await until(() => expect(catalog()).toContain("kelvin"));
+  p.remove("lib");
+  await until(() => expect(output).toMatch(/error/));
+  p.write("lib/unit.ts", `export type Unit = "rankine";`);
+  await until(() => expect(catalog()).toContain("rankine"));
+  p.write("src/.prettierrc", { semi: false });
+  await until(() => expect(p.read(`${OUT}/index.ts`)).not.toMatch(/;$/m));
+  const untouched = fs.statSync(join(p.dir, OUT, "index.ts")).ino;
   p.write("src/deep/er/more.ts", tool("second", ""));
   await until(() => expect(catalog()).toContain("second"));
   p.write("src/deep/er/more.ts", tool("second", ",,"));

@@ -7,12 +7,12 @@ import { ROOT } from "../support/project.js";
 const PLUMBING = ["model", "inputs", "json-file", "package", "spelling"];
 const ALLOWED = {
   model: [],
-  inputs: [],
+  inputs: ["model"],
   package: [],
   spelling: [],
-  "json-file": ["model"],
+  "json-file": ["model", "inputs"],
   schema: ["model"],
-  diff: ["model", "import", "templates"],
+  diff: ["model", "schema", "import", "templates"],
   providers: ["model", "schema"],
   config: [...PLUMBING, "providers"],
   read: [...PLUMBING, "config"],

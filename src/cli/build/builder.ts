@@ -1,24 +1,22 @@
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { loadConfig, type ProjectFlags } from "../../config.js";
-import { templatePath } from "../../emit/templates.js";
 import type { Generation, Session } from "../../generate.js";
 import { digest, Inputs } from "../../inputs.js";
 import { hasErrors } from "../../model/diagnostic.js";
-import { PACKAGE_ROOT } from "../../package.js";
-import type { Mode } from "../commands/build.js";
-import { writeCache } from "./cache.js";
 import { preloadCompiler } from "./compiler-cache.js";
 import { startFormatter, type ClosableFormatter } from "./format-thread.js";
-import { applyDifferences, compareOutput, sourceFilesIn } from "./output.js";
+import { applyDifferences, compareOutput, outputFilesIn } from "./output.js";
 import { observeSettings, type SettingsKind } from "./prettier-settings.js";
-import { recordPath, type RunRecord } from "./record.js";
+import { buildRecord } from "./last-build.js";
 import {
   printDiagnostics,
   printOutcome,
   showProgress,
   shownPath,
 } from "../report.js";
+
+export type Mode = "generate" | "check";
 
 /** Generates or checks one project, keeping what it loaded for the next run. */
 export class Builder {
@@ -76,8 +74,7 @@ export class Builder {
       this.#settings = observeSettings(this.inputs, config.out);
       this.#formatter = startFormatter(config, this.#settings);
     }
-    // A `node_modules` that appeared only after the run would outdate its record.
-    if (this.#mode === "generate") writeCache(recordPath(this.#flags));
+    if (this.#mode === "generate") buildRecord(this.#flags).makeRoom();
     preloadCompiler();
     const { openSession, runPasses } = await import("../../generate.js");
     this.#session ??= openSession(config, this.inputs);
@@ -87,34 +84,23 @@ export class Builder {
     });
   }
 
-  async #record({ files, diagnostics, out, tools }: Generation): Promise<void> {
+  async #record(generation: Generation): Promise<void> {
+    const { files, diagnostics, out, tools } = generation;
     const options = await this.#formatter!.optionsFor(
       files.map(({ path }) => join(out, path)),
     );
     // What a plugin does may change with nothing that we could see.
     if (options.some(({ plugins }) => plugins)) return;
 
-    // Our entry point names every other file of our code by its content.
     const { resolve } = createRequire(import.meta.url);
-    const copied = files
-      .filter(({ path }) => path.includes("/"))
-      .map(({ path }) => templatePath(path));
-    const own = [
-      join(import.meta.dirname, "cli.js"),
-      join(PACKAGE_ROOT, "package.json"),
-      resolve("prettier/package.json"),
-      ...copied,
-    ];
-    for (const file of own) this.inputs.text(file);
-    const record: RunRecord = {
+    this.inputs.text(resolve("prettier/package.json"));
+    buildRecord(this.#flags).save(this.inputs, generation, {
       out,
       tools: tools.length,
       warnings: diagnostics,
-      observations: this.inputs.observations(),
       outputs: files.map(({ path, text }) => [path, digest(text)]),
-      present: sourceFilesIn(out),
+      present: outputFilesIn(out),
       options: this.#settings === "computed" ? options : undefined,
-    };
-    writeCache(recordPath(this.#flags), JSON.stringify(record));
+    });
   }
 }

@@ -1,38 +1,50 @@
 import { mkdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { crc32 } from "node:zlib";
 import envPaths from "env-paths";
 import writeFileAtomic from "write-file-atomic";
 
 /** Shared by all of a user's projects, and safe to delete. */
 export const userCachePath = (name: string): string =>
   join(
-    process.env.TOOLWRIGHT_CACHE_DIR ??
+    process.env.TOOLWRIGHT_CACHE_DIR ||
       envPaths("toolwright", { suffix: "" }).cache,
     name,
   );
 
+const CHECKSUM_BYTES = 4;
+
+/** Undefined if the file is missing or damaged: V8 crashes on damaged bytecode. */
 export function readCache(path: string): Buffer | undefined {
   try {
-    return readFileSync(path);
+    const file = readFileSync(path);
+    const data = file.subarray(0, -CHECKSUM_BYTES);
+    return crc32(data) === file.readUInt32LE(data.length) ? data : undefined;
   } catch {
     return undefined;
   }
 }
 
 export function readJsonCache<T>(path: string): T | undefined {
-  try {
-    return JSON.parse(readFileSync(path, "utf8")) as T;
-  } catch {
-    return undefined;
-  }
+  const data = readCache(path);
+  return data?.length ? (JSON.parse(data.toString()) as T) : undefined;
 }
 
 /** With no data, only makes room for the file. */
-export function writeCache(path: string, data?: string | Buffer): void {
+export function writeCache(path: string, data?: Buffer): void {
   try {
     mkdirSync(dirname(path), { recursive: true });
-    if (data) writeFileAtomic.sync(path, data, { fsync: false });
+    if (!data) return;
+    const checksum = Buffer.alloc(CHECKSUM_BYTES);
+    checksum.writeUInt32LE(crc32(data));
+    writeFileAtomic.sync(path, Buffer.concat([data, checksum]), {
+      fsync: false,
+    });
   } catch {
     // A read-only or full disk costs only speed.
   }
+}
+
+export function writeJsonCache(path: string, value: unknown): void {
+  writeCache(path, Buffer.from(JSON.stringify(value)));
 }

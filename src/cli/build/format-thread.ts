@@ -12,19 +12,21 @@ export interface ClosableFormatter extends Formatter {
   close(): Promise<void>;
 }
 
+/** Leaves the project's settings aside, so that Prettier need not load. */
+export const DEFAULT_STYLE: Formatter = {
+  ...localFormatter,
+  optionsFor: async (paths) => paths.map(() => ({})),
+};
+
 /** Starts Prettier on another core, where it works while the types are read. */
 export function startFormatter(
   { out, providers }: Config,
   settings: SettingsKind,
 ): ClosableFormatter {
   const close = async () => {};
-  if (settings === "none")
-    return {
-      ...localFormatter,
-      close,
-      optionsFor: async (paths) => paths.map(() => ({})),
-    };
+  if (settings === "none") return { ...DEFAULT_STYLE, close };
 
+  // The build puts the worker beside every other file of ours.
   const worker = new Worker(new URL("format-worker.js", import.meta.url), {
     workerData: { out, providers },
   });

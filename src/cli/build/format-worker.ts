@@ -7,7 +7,7 @@ import { localFormatter } from "../../emit/prettier.js";
 import { styleModule } from "../../emit/style.js";
 import { templatesFor } from "../../emit/templates.js";
 import { digest } from "../../inputs.js";
-import { readJsonCache, userCachePath, writeCache } from "./cache.js";
+import { readJsonCache, userCachePath, writeJsonCache } from "./cache.js";
 import type { WorkerFunctions } from "./format-thread.js";
 
 /** Enough for every template in several styles. */
@@ -46,7 +46,7 @@ const functions: WorkerFunctions = {
 
   saveCache() {
     if (underWay.size > 0)
-      writeCache(cachePath, JSON.stringify([...formatted].slice(-MAX_ENTRIES)));
+      writeJsonCache(cachePath, [...formatted].slice(-MAX_ENTRIES));
   },
 };
 

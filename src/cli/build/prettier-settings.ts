@@ -27,6 +27,9 @@ export function observeSettings(inputs: Inputs, out: string): SettingsKind {
     textsOf(DATA_FILES),
     textsOf([".editorconfig"]),
   ];
+  // The search for an `.editorconfig` ends at a repository's root.
+  if (editor.length > 0)
+    for (const folder of folders) inputs.kind(join(folder, ".git"));
   const manifests = textsOf(["package.json", "package.yaml"]).filter((text) =>
     /\bprettier"?\s*:/.test(text),
   );

@@ -1,60 +1,51 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Options } from "prettier";
 import type { ProjectFlags } from "../../config.js";
+import { templatePath } from "../../emit/templates.js";
+import type { Generation } from "../../generate.js";
 import { digest, Inputs, type Observation } from "../../inputs.js";
-import type { Diagnostic } from "../../model/diagnostic.js";
-import { readCache, readJsonCache } from "./cache.js";
-import { sourceFilesIn } from "./output.js";
+import { PACKAGE_ROOT } from "../../package.js";
+import { readJsonCache, writeCache, writeJsonCache } from "./cache.js";
 
-/** All that a successful run read and wrote. While it holds, no run is needed. */
-export interface RunRecord {
+interface Saved<Result> {
   out: string;
-  tools: number;
-  warnings: Diagnostic[];
   observations: Observation[];
-  outputs: [path: string, digest: string][];
-  /** The output folder's source files, any of the user's own included. */
-  present: string[];
-  /** Prettier's options for each output, where they are computed by code. */
-  options: Options[] | undefined;
+  result: Result;
 }
 
-export function recordPath({ project, out, providers }: ProjectFlags): string {
-  // The folder and our own location are in the key, since records hold absolute paths.
-  const key = digest(
-    JSON.stringify([
-      process.cwd(),
-      import.meta.dirname,
-      project,
-      out,
-      providers,
-    ]),
-  );
-  return join("node_modules/.cache/toolwright", `${key}.json`);
-}
+/** A run's result, kept beside all that it read. While that holds, no run is needed. */
+export class RunRecord<Result> {
+  readonly #path: string;
 
-/** The last run's record, if nothing that it read or wrote has changed since. */
-export async function currentRecord(
-  flags: ProjectFlags,
-): Promise<RunRecord | undefined> {
-  const record = readJsonCache<RunRecord>(recordPath(flags));
-  if (!record?.observations || !existsSync(record.out)) return undefined;
-  const { out, observations, outputs, present, options } = record;
-  const inputs = new Inputs();
-  inputs.out = out;
-  const isIntact =
-    observations.every((observation) => inputs.stillHolds(observation)) &&
-    sourceFilesIn(out).join() === present.join() &&
-    outputs.every(
-      ([path, expected]) =>
-        digest(readCache(join(out, path)) ?? "") === expected,
-    );
-  if (!isIntact || !options) return isIntact ? record : undefined;
+  constructor(purpose: string, { project, out, providers }: ProjectFlags) {
+    // The folder and our own location are in the key, since records hold absolute paths.
+    const place = [process.cwd(), import.meta.dirname];
+    const key = digest(JSON.stringify([place, project, out, providers]));
+    this.#path = `node_modules/.cache/toolwright/${purpose}-${key}`;
+  }
 
-  const { localFormatter } = await import("../../emit/prettier.js");
-  const now = await localFormatter
-    .optionsFor(outputs.map(([path]) => join(out, path)))
-    .catch(() => undefined);
-  return JSON.stringify(now) === JSON.stringify(options) ? record : undefined;
+  /** The last run's result, if nothing that it read has changed. */
+  current(): Result | undefined {
+    const saved = readJsonCache<Saved<Result>>(this.#path);
+    if (!saved) return undefined;
+    const disk = new Inputs();
+    disk.out = saved.out;
+    const holds = saved.observations.every((each) => disk.stillHolds(each));
+    return holds ? saved.result : undefined;
+  }
+
+  /** Call before the run: a `node_modules` that appeared after it would outdate the record. */
+  makeRoom(): void {
+    writeCache(this.#path);
+  }
+
+  save(inputs: Inputs, { files, out }: Generation, result: Result): void {
+    // Our entry point names every other file of our code by its content.
+    inputs.text(join(import.meta.dirname, "cli.js"));
+    inputs.text(join(PACKAGE_ROOT, "package.json"));
+    for (const { path } of files)
+      if (path.includes("/")) inputs.text(templatePath(path));
+    const observations = inputs.observations();
+    const saved: Saved<Result> = { out, observations, result };
+    writeJsonCache(this.#path, saved);
+  }
 }

@@ -1,15 +1,14 @@
 import type { ProjectFlags } from "../../config.js";
-import { currentRecord } from "../build/record.js";
+import type { Mode } from "../build/builder.js";
+import { lastBuild } from "../build/last-build.js";
 import { printDiagnostics, printOutcome } from "../report.js";
-
-export type Mode = "generate" | "check";
 
 /** `generate` and `check`. When nothing has changed, the compiler is never loaded. */
 export async function build(mode: Mode, flags: ProjectFlags): Promise<number> {
-  const record = await currentRecord(flags);
-  if (record) {
-    printDiagnostics(record.warnings);
-    printOutcome(record.tools, record.out, 0);
+  const last = await lastBuild(flags);
+  if (last) {
+    printDiagnostics(last.warnings);
+    printOutcome(last.tools, last.out, 0);
     return 0;
   }
   const { Builder } = await import("../build/builder.js");

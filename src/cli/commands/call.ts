@@ -22,13 +22,21 @@ export async function call(
   // Standard output holds the result alone, so that it can be piped.
   const print = process.stdout.write.bind(process.stdout);
   process.stdout.write = process.stderr.write.bind(process.stderr);
+  process.once("beforeExit", reportStall);
   try {
     const text = await runTool(bundle, tool, json);
     if (text !== undefined) print(`${text}\n`);
     return exitSoon(text === undefined ? 1 : 0);
   } finally {
     process.stdout.write = print;
+    process.off("beforeExit", reportStall);
   }
+}
+
+/** Node exits without a word when nothing is left to run. */
+function reportStall(): void {
+  console.error("The call waits on a promise that nothing will settle.");
+  process.exitCode = 1;
 }
 
 /** The result's text. Undefined, with the cause printed, on a failure. */

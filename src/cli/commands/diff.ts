@@ -1,14 +1,15 @@
 import { spawnSync } from "node:child_process";
 import { statSync } from "node:fs";
-import { join, relative, resolve, sep } from "node:path";
+import { isAbsolute, join, relative, resolve } from "node:path";
 import type { ProjectFlags } from "../../config.js";
 import { formatChanges } from "../../diff/markdown.js";
 import { diffTools } from "../../diff/tools.js";
 import { CATALOG_FILE } from "../../emit/files.js";
-
 import { readCatalog } from "../../import/catalog.js";
+import { toPosix } from "../../inputs.js";
 import { parseJsonText, readJsonFile, type JsonFile } from "../../json-file.js";
 import { DiagnosticError, hasErrors } from "../../model/diagnostic.js";
+import { DEFAULT_STYLE } from "../build/format-thread.js";
 import { inspect } from "../build/inspect.js";
 import { printDiagnostics } from "../report.js";
 
@@ -19,11 +20,11 @@ export async function diff(
 ): Promise<number> {
   const { files, diagnostics, out } = await inspect(
     { ...options, providers: [] },
-    {},
+    { formatter: DEFAULT_STYLE },
   );
   if (hasErrors(diagnostics)) return 1;
   const path = join(out, CATALOG_FILE);
-  const before = readCatalog(readBase(base, resolve(options.cwd ?? "."), path));
+  const before = readCatalog(readBase(base, path));
   printDiagnostics(before.diagnostics);
   if (hasErrors(before.diagnostics)) return 1;
 
@@ -36,22 +37,22 @@ export async function diff(
 }
 
 /** `base` is a file, a git ref, or `ref:path` for a catalog that has moved since. */
-function readBase(base: string, cwd: string, catalog: string): JsonFile {
-  const file = resolve(cwd, base);
+function readBase(base: string, catalog: string): JsonFile {
+  const file = resolve(base);
   if (
-    statSync(file, { throwIfNoEntry: false })?.isFile() ||
+    statSync(file, { throwIfNoEntry: false })?.isDirectory() === false ||
+    isAbsolute(base) ||
     /^[^:]*\.json$/.test(base)
   )
     return readJsonFile(file);
 
   const object = base.includes(":")
     ? base
-    : `${base}:./${relative(cwd, catalog).replaceAll(sep, "/")}`;
+    : `${base}:./${toPosix(relative(".", catalog))}`;
   const git = spawnSync(
     "git",
     ["cat-file", "blob", "--end-of-options", object],
     {
-      cwd,
       encoding: "utf8",
       maxBuffer: Infinity,
     },

@@ -1,16 +1,25 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { dirname, posix, relative, resolve } from "node:path";
+import { up } from "empathic/find";
 import { applyEdits, modify } from "jsonc-parser";
 import writeFileAtomic from "write-file-atomic";
-import { CONFIG_FILE, DEFAULT_PROVIDERS, loadConfig } from "../../config.js";
-import { Inputs } from "../../inputs.js";
+import {
+  CONFIG_FILE,
+  DEFAULT_OUT,
+  DEFAULT_PROVIDERS,
+  loadConfig,
+} from "../../config.js";
+import { Inputs, toPosix } from "../../inputs.js";
 import { readJsonFile } from "../../json-file.js";
 import type { ProviderId } from "../../providers/index.js";
 import { SourceReader } from "../../read/index.js";
+import { loadProjects } from "../../read/tsconfig.js";
 
 type Manifest = Partial<
   Record<"scripts" | "dependencies" | "devDependencies", Record<string, string>>
->;
+> & { type?: string };
+
+const SCHEMA = "node_modules/toolwright/toolwright.schema.json";
 
 const PROVIDER_OF_SDK: Record<string, ProviderId> = {
   openai: "openai",
@@ -22,10 +31,10 @@ const PROVIDER_OF_SDK: Record<string, ProviderId> = {
   ai: "ai-sdk",
 };
 
-const TSCONFIG = `{
+const tsconfigText = (hasNodeTypes: boolean): string => `{
   "compilerOptions": {
     "target": "es2022",
-    "module": "nodenext",
+    "module": "nodenext",${hasNodeTypes ? '\n    "types": ["node"],' : ""}
     "strict": true,
     "skipLibCheck": true,
     "rootDir": "src",
@@ -51,23 +60,58 @@ export async function init(): Promise<number> {
   const manifest = (readJsonFile(resolve("package.json")).value ??
     {}) as Manifest;
   const installed = { ...manifest.dependencies, ...manifest.devDependencies };
+  const isNew =
+    loadConfig({}, new Inputs()).tsconfig === resolve("tsconfig.json") &&
+    create("tsconfig.json", tsconfigText("@types/node" in installed));
+  const folder = sourceFolder();
+  if (!create(CONFIG_FILE, configText(installed, folder)))
+    console.log(`Kept ${CONFIG_FILE}.`);
+  addScripts(manifest.scripts ?? {});
+
+  const inputs = new Inputs();
+  if (new SourceReader(loadConfig({}, inputs), inputs).toolFiles().size === 0)
+    create(posix.join(folder, "tools.ts"), FIRST_TOOL);
+  if (isNew && manifest.type !== "module")
+    console.log(
+      "This package is CommonJS, which has no top-level await. To change that: `npm pkg set type=module`.",
+    );
+  console.log("Next: mark functions with @tool, and run `npm run tools`.");
+  return 0;
+}
+
+const fromHere = (path: string): string => toPosix(relative(".", path));
+
+/** Where new files are seen by the project's own compiler. */
+function sourceFolder(): string {
+  const inputs = new Inputs();
+  const projects = loadProjects(inputs, loadConfig({}, inputs).tsconfig);
+  const folders = projects
+    .flatMap(({ files }) => files)
+    .map((file) => /^[^./][^/]*(?=\/)/.exec(fromHere(file))?.[0] ?? ".");
+  if (folders.includes("src")) return "src";
+  const rootDir = projects[0]?.options.rootDir;
+  if (rootDir && fromHere(rootDir)) return fromHere(rootDir);
+  return (
+    ["lib", "app", "."].find((name) => folders.includes(name)) ??
+    folders[0] ??
+    "src"
+  );
+}
+
+function configText(installed: object, folder: string): string {
   const found = Object.entries(PROVIDER_OF_SDK).flatMap(([sdk, id]) =>
     sdk in installed ? id : [],
   );
-  const providers = [
-    ...new Set(found.length > 0 ? found : DEFAULT_PROVIDERS),
-  ].map((id) => `"${id}"`);
-  const config = `{\n  "$schema": "./node_modules/toolwright/toolwright.schema.json",\n  "providers": [${providers.join(", ")}]\n}\n`;
-  if (!create(CONFIG_FILE, config)) console.log(`Kept ${CONFIG_FILE}.`);
-  addScripts(manifest.scripts ?? {});
-
-  if (loadConfig({}, new Inputs()).tsconfig === resolve("tsconfig.json"))
-    create("tsconfig.json", TSCONFIG);
-  const inputs = new Inputs();
-  if (new SourceReader(loadConfig({}, inputs), inputs).toolFiles().size === 0)
-    create("src/tools.ts", FIRST_TOOL);
-  console.log("Next: mark functions with @tool, and run `npm run tools`.");
-  return 0;
+  const providers = [...new Set(found.length > 0 ? found : DEFAULT_PROVIDERS)];
+  // A workspace may have installed the package further up.
+  const schema = fromHere(up(SCHEMA) ?? SCHEMA).replace(/^(?!\.)/, "./");
+  const out = posix.join(folder, posix.relative("src", DEFAULT_OUT));
+  const lines = [
+    `"$schema": ${JSON.stringify(schema)}`,
+    ...(out === DEFAULT_OUT ? [] : [`"out": ${JSON.stringify(out)}`]),
+    `"providers": [${providers.map((id) => `"${id}"`).join(", ")}]`,
+  ];
+  return `{\n  ${lines.join(",\n  ")}\n}\n`;
 }
 
 function create(path: string, text: string): boolean {

@@ -80,8 +80,8 @@ function render({ tools, providers }: ReturnType<typeof summarise>): string {
   const ids = providers.map(({ provider }) => provider);
   const most = (row: ToolRow) =>
     Math.max(...Object.values(row.providers).map(({ tokens }) => tokens));
-  const cell = ({ tokens, strict }: ToolRow["providers"][string]) =>
-    `${tokens}${strict ? " strict" : ""}`;
+  const strictFor = (row: ToolRow) =>
+    ids.filter((id) => row.providers[id]!.strict).join(" ");
   const reasons = tools.flatMap(({ name, providers: costs }) =>
     ids.flatMap((id) =>
       costs[id]!.whyNotStrict
@@ -92,11 +92,12 @@ function render({ tools, providers }: ReturnType<typeof summarise>): string {
   const costliest = tools.toSorted((a, b) => most(b) - most(a)).slice(0, 3);
   const sections = [
     table(
-      ["Tool", "Source", ...ids.map((id) => `${id} tokens`), "Tags"],
+      ["Tool", "Source", ...ids, "Strict for", "Tags"],
       tools.map((row) => [
         row.name,
         row.source,
-        ...ids.map((id) => cell(row.providers[id]!)),
+        ...ids.map((id) => row.providers[id]!.tokens),
+        strictFor(row),
         row.tags.join(" "),
       ]),
     ),
@@ -109,12 +110,12 @@ function render({ tools, providers }: ReturnType<typeof summarise>): string {
       providers.map((row) => [
         row.provider,
         toolCount(row),
-        String(row.strictTools),
-        String(row.tokens),
+        row.strictTools,
+        row.tokens,
         caching(row),
       ]),
     ),
-    "Tokens are estimates for the JSON that is sent with every request.",
+    "The numbers under each provider are tokens: estimates for the JSON that is sent with every request.",
   ];
   return sections.filter(Boolean).join("\n\n");
 }
@@ -135,6 +136,13 @@ function caching({ tokens, cacheMinimum }: ProviderRow): string {
   return `${tokens < most ? "may reach" : "reaches"} the minimum (${minimum})`;
 }
 
-function table(head: string[], rows: string[][]): string {
-  return markdownTable([head, ...rows]);
+/** Markdown, so that it can be pasted. Numbers stand to the right, and an empty column is left out. */
+function table(head: string[], rows: (string | number)[][]): string {
+  const columns = [...head.keys()].filter((i) =>
+    rows.some((row) => row[i] !== ""),
+  );
+  return markdownTable(
+    [head, ...rows].map((row) => columns.map((i) => String(row[i]))),
+    { align: columns.map((i) => (typeof rows[0]![i] === "number" ? "r" : "")) },
+  );
 }

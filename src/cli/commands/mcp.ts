@@ -34,9 +34,10 @@ async function supervise(options: LoadOptions): Promise<number> {
   // Started first, so that it loads the SDK while the tools are generated.
   const child = spawn(
     process.execPath,
-    [...process.execArgv, ...process.argv.slice(1)],
+    [...process.execArgv, process.argv[1]!, "mcp"],
     {
-      stdio: ["ignore", 2, 2, "pipe"],
+      // On Windows, a plain pipe takes no write while a read is waiting.
+      stdio: ["ignore", 2, 2, "overlapped"],
       env: { ...process.env, [BUNDLE_VARIABLE]: bundle },
     },
   );

@@ -4,12 +4,15 @@ import { watch as watchPaths } from "chokidar";
 import type { ProjectFlags } from "../../config.js";
 import { Inputs, isInside, type Observation } from "../../inputs.js";
 import { Builder } from "../build/builder.js";
+import { outputStamp } from "../build/output.js";
 import { printFailure } from "../report.js";
 
 /** Lets an editor finish a save that takes several writes. */
 const SETTLE_MS = 3;
 /** The watcher drops a change that follows another within 50 ms. */
 const RECHECK_MS = 80;
+/** For what cannot be watched: a file that is not there yet, in a folder that may not be. */
+const POLL_MS = 700;
 
 const isSourceEdit = (
   [question, path, before]: Observation,
@@ -21,20 +24,34 @@ const isSourceEdit = (
   before !== "" &&
   disk.kind(path) === "file";
 
-/** Generates, and again whenever anything that the last run read has changed. */
+/** Generates, and again whenever anything that the last run read or wrote has changed. */
 export async function watch(flags: ProjectFlags): Promise<number> {
   let builder = new Builder("generate", flags);
   let observations: Observation[] = [];
+  let awaited: Observation[] = [];
+  let stamp = "";
+  /** What the builder has loaded cannot be trusted after it has thrown. */
+  let hasThrown = false;
   const watcher = watchPaths([], {
     ignoreInitial: true,
     depth: 0,
     atomic: false,
   });
   const watched = new Set<string>();
+  const stampNow = () =>
+    builder.inputs.out ? outputStamp(builder.inputs.out) : "";
 
   const run = async (): Promise<void> => {
-    await builder.run({ keepsRecord: false }).catch(printFailure);
+    const status = await builder
+      .run({ keepsRecord: false })
+      .catch(printFailure);
+    hasThrown = status === undefined;
     observations = builder.inputs.observations();
+    // Packages hold thousands of failed look-ups, which matter only after an error.
+    awaited = observations.filter(
+      ([, path, answer]) =>
+        answer === "" && (status !== 0 || !isInstalled(path)),
+    );
     const added = pathsToWatch(observations).filter(
       (path) => !watched.has(path),
     );
@@ -42,36 +59,40 @@ export async function watch(flags: ProjectFlags): Promise<number> {
     watcher.add(added);
     // Whatever changed before it was watched.
     if (added.length > 0) setTimeout(notice, RECHECK_MS * 4);
+    stamp = stampNow();
   };
 
-  /** Asks the disk again about one path or, with none, about everything. */
-  const update = async (path: string | undefined): Promise<void> => {
+  /** Runs again if the disk now answers one of the suspects differently. */
+  const update = async (
+    suspects: Observation[],
+    isDue = false,
+  ): Promise<void> => {
     const disk = new Inputs();
     disk.out = builder.inputs.out;
     const hasChanged = (observation: Observation) =>
       !disk.stillHolds(observation);
-    const concerns = ([, observed]: Observation) =>
-      !path || isInside(path, observed) || resolve(observed) === dirname(path);
-    if (
-      !observations.some(
-        (observation) => concerns(observation) && hasChanged(observation),
-      )
-    )
-      return;
+    if (!isDue && !suspects.some(hasChanged)) return;
 
     const changed = observations.filter(hasChanged);
-    if (changed.every((observation) => isSourceEdit(observation, disk)))
+    if (!hasThrown && changed.every((each) => isSourceEdit(each, disk))) {
+      hasThrown = true; // Until the run says otherwise: parsing may throw too.
       for (const [, file] of changed) builder.refresh(file);
-    else {
+    } else {
       await builder.close();
       builder = new Builder("generate", flags);
     }
     await run();
   };
 
-  let queue = run();
-  const notice = (path?: string): void =>
-    void (queue = queue.then(() => update(path)).catch(printFailure));
+  let queue = Promise.resolve();
+  const enqueue = (step: () => Promise<void>): Promise<void> =>
+    (queue = queue.then(step).catch(printFailure));
+  /** Asks the disk again about one path or, with none, about everything. */
+  const notice = (path?: string): void => {
+    const concerns = ([, observed]: Observation) =>
+      !path || isInside(path, observed) || resolve(observed) === dirname(path);
+    void enqueue(() => update(observations.filter(concerns)));
+  };
   watcher.on("error", printFailure).on("all", async (event, path) => {
     if (event.startsWith("unlink")) watched.delete(path);
     await sleep(SETTLE_MS);
@@ -79,24 +100,28 @@ export async function watch(flags: ProjectFlags): Promise<number> {
     await sleep(RECHECK_MS);
     notice(path);
   });
-  await queue;
+  await enqueue(run);
   console.log("Watching for changes.");
-  return 0;
+  for (;;) {
+    await sleep(POLL_MS);
+    await enqueue(() => update(awaited, stampNow() !== stamp));
+  }
 }
+
+const isInstalled = (path: string): boolean => /[\\/]node_modules\b/.test(path);
 
 /** Folders inside the project and files outside it. Of a package, only its manifest. */
 function pathsToWatch(observations: Observation[]): string[] {
   const root = process.cwd();
   const paths = observations.flatMap(([question, path, answer]) => {
-    const isInstalled = /[\\/]node_modules\b/.test(path);
-    if (question === "listing") return isInstalled ? [] : path;
+    if (question === "listing") return isInstalled(path) ? [] : path;
     if (
       question !== "text" ||
       answer === "" ||
-      (isInstalled && !path.endsWith("package.json"))
+      (isInstalled(path) && !path.endsWith("package.json"))
     )
       return [];
-    return isInside(root, path) && !isInstalled ? dirname(path) : path;
+    return isInside(root, path) && !isInstalled(path) ? dirname(path) : path;
   });
   return [...new Set([root, ...paths.map((path) => resolve(path))])];
 }
