@@ -2,6 +2,7 @@ import type { JsonObject } from "../model/json.js";
 import {
   alternatives,
   childrenOf,
+  hiddenKeys,
   reachable,
   resolve,
   type Shape,
@@ -13,20 +14,13 @@ import {
  */
 export function masksOf(result: Shape | undefined): JsonObject[] {
   const all = result ? [...reachable(result)] : [];
-  const hiddenIn = (shapes: Shape[]) => [
-    ...new Set(
-      shapes.flatMap(
-        (shape) => (shape.kind === "object" && shape.hidden) || [],
-      ),
-    ),
-  ];
-  const names = hiddenIn(all);
+  const names = hiddenKeys(all);
   if (names.length === 0) return [];
 
   const isOpaque = (shape: Shape) => shape.kind === "any" && !!shape.opaque;
   const matters = ancestorsOf(
     all,
-    all.filter((shape) => isOpaque(shape) || hiddenIn([shape]).length > 0),
+    all.filter((shape) => isOpaque(shape) || hiddenKeys([shape]).length > 0),
   );
   const ids = new Map(all.map((shape, i) => [shape, i]));
   const masks: JsonObject[] = [];
@@ -61,7 +55,7 @@ export function masksOf(result: Shape | undefined): JsonObject[] {
     ))
       if (matters.has(shape))
         named.set(name, [...(named.get(name) ?? unnamed), shape]);
-    const [hide, each] = [hiddenIn(objects), maskFor(unnamed)];
+    const [hide, each] = [hiddenKeys(objects), maskFor(unnamed)];
     if (hide.length > 0) mask.hide = hide;
     if (named.size > 0)
       mask.keys = Array.from(named, ([name, below]) => [name, maskFor(below)!]);

@@ -171,3 +171,11 @@ export function reachable(shape: Shape): Set<Shape> {
     for (const child of childrenOf(next)) found.add(child);
   return found;
 }
+
+/** The names of the `@hidden` properties of these shapes, each once. */
+export function hiddenKeys(shapes: Iterable<Shape>): string[] {
+  const names = [...shapes].flatMap(
+    (shape) => (shape.kind === "object" && shape.hidden) || [],
+  );
+  return [...new Set(names)];
+}

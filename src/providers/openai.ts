@@ -38,7 +38,7 @@ function overLimit(root: JsonObject): string | undefined {
       (schema.const === undefined ? [] : [schema.const])) as Json[];
     if (literals.length > 250 && lengthOf(literals) > 15_000)
       return "it has an enum of over 250 values and 15,000 characters";
-    // The API refuses these two characters in a strict schema's literals.
+    // The API answers 400: "… is not allowed in string literals for structured outputs".
     if (
       [...keys, ...literals].some(
         (text) => typeof text === "string" && /["\n]/.test(text),

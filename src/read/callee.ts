@@ -88,6 +88,8 @@ export function findTarget(
     };
   if (signatures.length > 1)
     callee.overload = { index, count: signatures.length };
+  const obstacle = obstacleToCalling(node, callee);
+  if (obstacle) return obstacle;
   const name = ts.isExportAssignment(node)
     ? nameOf(functionOf(node))
     : nameOf(node);
@@ -97,6 +99,40 @@ export function findTarget(
     signature: signatures[index]!,
     body: functionOf(node),
   };
+}
+
+function obstacleToCalling(
+  node: ts.Node,
+  { path, instance }: Callee,
+): Obstacle | undefined {
+  const body = functionOf(node) as ts.FunctionDeclaration | undefined;
+  if (body?.asteriskToken)
+    return {
+      message: "@tool is on a generator, whose body would never run.",
+      fix: "Put it on a function that collects the values and returns them.",
+    };
+  const [first] = body?.parameters ?? [];
+  const needsThis =
+    first?.name.getText() === "this" &&
+    !/^(void|any|unknown)$/.test(first.type?.getText() ?? "any");
+  if (needsThis && path.length === 1)
+    return {
+      message:
+        "This function needs a `this`, and a tool is called without one.",
+      fix: "Make it a parameter marked @context.",
+    };
+  // An ES module finds all of a CommonJS file's exports under `default`.
+  if (
+    path[0] === "default" &&
+    !instance &&
+    /\.c[jt]s$/.test(node.getSourceFile().fileName)
+  )
+    return {
+      message:
+        "The default export of a CommonJS file depends on what imports it.",
+      fix: "Export it by name.",
+    };
+  return undefined;
 }
 
 function nameOf(node: ts.Node | undefined): string | undefined {
@@ -145,13 +181,20 @@ function holderOf(value: ts.Node): ts.Node {
 
 function locateExport(node: ts.Node): Callee | Obstacle {
   const statement = ts.isVariableDeclaration(node) ? node.parent.parent : node;
-  if (!ts.isSourceFile(statement.parent))
+  const flags = ts.getCombinedModifierFlags(node as ts.Declaration);
+  const name = nameOf(node);
+  const { parent } = statement;
+  const namespace = ts.isModuleBlock(parent) ? parent.parent : parent;
+  const isExported = flags & ts.ModifierFlags.Export || namespace === parent;
+  if (ts.isModuleDeclaration(namespace) && name && isExported) {
+    const outer = locateExport(namespace);
+    return "message" in outer ? outer : { path: [...outer.path, name] };
+  }
+  if (!ts.isSourceFile(parent))
     return {
       message: "@tool is on a function that no other file can import.",
       fix: "Move it to the top level of the file, and export it.",
     };
-  const flags = ts.getCombinedModifierFlags(node as ts.Declaration);
-  const name = nameOf(node);
   if (
     ts.isExportAssignment(node)
       ? !node.isExportEquals
@@ -160,7 +203,7 @@ function locateExport(node: ts.Node): Callee | Obstacle {
     return { path: ["default"] };
   if (name && flags & ts.ModifierFlags.Export) return { path: [name] };
 
-  for (const other of statement.parent.statements) {
+  for (const other of parent.statements) {
     if (
       ts.isExportAssignment(other) &&
       !other.isExportEquals &&

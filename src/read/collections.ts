@@ -2,8 +2,9 @@ import { ts } from "ts-morph";
 import { alternatives, type Shape, type TupleElement } from "../model/shape.js";
 import { cannotCarry, Refusal } from "./problem.js";
 import { isUndefined, membersOf } from "./reading.js";
+import type { Site } from "./scopes.js";
 import type { Outcome, ShapeReader } from "./shapes.js";
-import { argumentOf, type Site, type Written } from "./written.js";
+import { argumentOf, type Written } from "./written.js";
 
 function typeArguments(reader: ShapeReader, type: ts.Type): readonly ts.Type[] {
   return reader.reading.checker.getTypeArguments(type as ts.TypeReference);
@@ -59,7 +60,8 @@ export function readMap(
     reader.follow(argumentOf(written, 0)),
   );
   if (keys instanceof Refusal) return keys;
-  if (!reader.isResult && !alternatives(keys).every(isText))
+  // A result's Map is written as an object unless its keys are objects themselves.
+  if (!alternatives(keys).every(reader.isResult ? isScalar : isText))
     return cannotCarry(
       "a Map whose keys are not strings",
       "Use string keys, or an array of pairs.",
@@ -73,6 +75,10 @@ export function readMap(
     values,
     map: true,
   };
+}
+
+function isScalar({ kind }: Shape): boolean {
+  return ["string", "number", "boolean", "enum", "null"].includes(kind);
 }
 
 function isText(shape: Shape): boolean {

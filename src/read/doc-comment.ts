@@ -1,7 +1,11 @@
 import { ts } from "ts-morph";
-import { CONSTRAINT_NAMES } from "../model/constraints.js";
-import { TOOL_FLAGS } from "../model/tool.js";
-import { nearMiss } from "../spelling.js";
+import {
+  findTags,
+  KNOWN,
+  SPACIOUS,
+  type FoundTag,
+  type Owner,
+} from "./tags.js";
 
 // The compiler's own JSDoc reading misses comments on the same line as an
 // inline property, and cuts text at any ` @word`.
@@ -23,46 +27,11 @@ export interface Doc {
   tags: Tag[];
 }
 
-export const VALUE_TAGS = [...CONSTRAINT_NAMES, "default", "hidden", "context"];
-const TOOL_TAGS = [
-  ...TOOL_FLAGS,
-  ..."tool param returns label group timeout deprecated example".split(" "),
-];
-
-/** Our tags, by what the comment belongs to. */
-const KNOWN = {
-  value: VALUE_TAGS,
-  tool: [...TOOL_TAGS, ...VALUE_TAGS],
-};
-
-const SYNONYMS = new Map([
-  ["return", "returns"],
-  ["arg", "param"],
-  ["defaultValue", "default"],
-]);
-
-/** Other tools' names for our tags, which no edit distance would catch. */
-const FALSE_FRIENDS = new Map([
-  ["min", "minimum"],
-  ["max", "maximum"],
-  ["int", "integer"],
-  ["regex", "pattern"],
-  ["unique", "uniqueItems"],
-]);
-
-/** Tags of JSDoc and TSDoc that mean nothing to us. */
-const FOREIGN = new Set(
-  "alpha author beta category constructor deprecated description example experimental ignore inheritDoc inheritdoc internal label group license override param private privateRemarks prop property protected public readonly remarks returns see since summary template throws todo type typedef typeParam version".split(
-    " ",
-  ),
-);
-
 /** Tags whose text is more of the description. */
 const PROSE = new Set(["description", "summary", "remarks"]);
-/** Tags whose text may run on over further lines. */
-const SPACIOUS = new Set(["param", "returns", "deprecated", "example"]);
 
-const TAG = /`[^`]*`|(?<=^|\s)@([A-Za-z]+)(?=\s|$)/g;
+/** A line that opens or closes a block of code. */
+const FENCE = /^[^`]*```[\w -]*$|^\s*~~~[\w -]*$/;
 
 const DISGUISED_OPENING = "/*\0";
 
@@ -111,8 +80,31 @@ export function docRange(
   if (found || !isMember) return found;
   // A comment that ends a member's line describes that member, not the next.
   const end = text[node.end] === "," ? node.end + 1 : node.end;
+  // Behind the first line of a parameter list, it could be about either.
+  const sharesLine = () =>
+    !text.slice(node.pos, node.getStart()).includes("\n");
+  if (end > node.end && ts.isParameter(node) && sharesLine()) return undefined;
   ts.forEachTrailingCommentRange(text, end, keep);
   return found && endsLine(text, found) ? found : undefined;
+}
+
+/** The description of each member of a union, which stands before or after its bar. */
+export function memberDocs({
+  types,
+  pos,
+  end,
+}: ts.UnionTypeNode): (string | undefined)[] {
+  const { text } = types[0]!.getSourceFile();
+  if (!text.slice(pos, end).includes("/*")) return [];
+  return types.map((member, i) => {
+    const bar = i === 0 ? pos : types[i - 1]!.end;
+    const range =
+      docRange(member, text) ??
+      ts
+        .getLeadingCommentRanges(text, bar)
+        ?.findLast((each) => opensDoc(text, each.pos));
+    return (range && parseDoc(text, range, "value").description) || undefined;
+  });
 }
 
 const COMMENT_NEXT = /,?\s*[/#]/y;
@@ -126,25 +118,24 @@ function endsLine(text: string, { end }: ts.TextRange): boolean {
   return /^[ \t]*[\r\n]/.test(text.slice(end, end + 80));
 }
 
-export function parseDoc(
-  text: string,
-  range: ts.TextRange,
-  owner: keyof typeof KNOWN,
-): Doc {
-  const known = KNOWN[owner];
+export function parseDoc(text: string, range: ts.TextRange, owner: Owner): Doc {
   const doc: Doc = { description: "", tags: [] };
   let open: Tag | undefined;
   let isFenced = false;
   let isMidSentence = false;
-  let offset = range.pos + 3;
+  let [offset, last] = [range.pos + 3, range.end - 2];
+  // A banner has further stars at either end.
+  while (text[offset] === "*" && /[*\s]/.test(text[offset + 1]!)) offset++;
+  if (/\s\*+$/.test(text.slice(Math.max(offset, last - 80), last)))
+    while (text[last - 1] === "*") last--;
 
-  for (const source of text.slice(offset, range.end - 2).split("\n")) {
+  for (const source of text.slice(offset, last).split("\n")) {
     const margin = /^\s*\*(?!\S*\*) ?|^\s*/.exec(source)![0].length;
     const line = source.slice(margin).trimEnd();
     const tags: FoundTag[] = isFenced
       ? []
-      : findTags(line, known, isMidSentence);
-    if (/^\s*```[^`]*$/.test(line)) isFenced = !isFenced;
+      : findTags(line, owner, open?.name, isMidSentence);
+    if (FENCE.test(line)) isFenced = !isFenced;
 
     const lead = line.slice(0, tags[0]?.start).trimEnd();
     if (lead || tags.length === 0) {
@@ -152,7 +143,8 @@ export function parseDoc(
       else doc.description += `\n${lead}`;
     }
     for (const [i, { start, end, name, meant }] of tags.entries()) {
-      const value = line.slice(end, tags[i + 1]?.start).trim();
+      let value = line.slice(end, tags[i + 1]?.start).trim();
+      if (line[end] === "(") value = value.replace(/^\((.*)\)/, "$1");
       open = undefined;
       if (PROSE.has(name)) {
         doc.description += `\n${value}`;
@@ -166,7 +158,7 @@ export function parseDoc(
         meant,
       };
       doc.tags.push(tag);
-      if (SPACIOUS.has(name) || !known.includes(name)) open = tag;
+      if (SPACIOUS.has(name) || !KNOWN[owner].includes(name)) open = tag;
     }
     const endsInProse = tags.length === 0 || SPACIOUS.has(open?.name ?? "");
     isMidSentence = endsInProse && /[^.!?:;)`"\s]/.test(line.slice(-1));
@@ -174,58 +166,6 @@ export function parseDoc(
   }
   doc.description = prose(doc.description);
   return doc;
-}
-
-interface FoundTag {
-  start: number;
-  end: number;
-  name: string;
-  meant: string | undefined;
-}
-
-function findTags(
-  line: string,
-  known: string[],
-  isMidSentence: boolean,
-): FoundTag[] {
-  const tags: FoundTag[] = [];
-  if (!line.includes("@")) return tags;
-  for (const { 0: written, 1: word, index: start } of line.matchAll(TAG)) {
-    if (!word) continue;
-    const name = SYNONYMS.get(word) ?? word;
-    const end = start + written.length;
-    const [before, after] = [line.slice(0, start).trim(), line.slice(end)];
-    const isOurs = known.includes(name);
-    const meant =
-      isOurs || FOREIGN.has(name) ? undefined : misspelt(name, known);
-    const isInSentence =
-      /^( +[^@\s]+){2}/.test(after) && !/[.!?]$/.test(before);
-    let isTag: boolean;
-    if (!before)
-      isTag = isOurs || FOREIGN.has(name) || !!meant || !isMidSentence;
-    // An example's own text may hold anything.
-    else if (tags.at(-1)?.name === "example") isTag = false;
-    else if (isOurs) isTag = !isInSentence || takesWords(name, after, tags);
-    else
-      isTag =
-        !!meant &&
-        !isInSentence &&
-        (tags.length > 0 || /^ +-?\d/.test(after) || /[.!?]$/.test(before));
-    if (isTag) tags.push({ start, end, name, meant });
-  }
-  return tags;
-}
-
-/** Whether a known tag amid other words is a tag all the same. */
-function takesWords(name: string, after: string, earlier: FoundTag[]): boolean {
-  const isFreeText =
-    SPACIOUS.has(name) || name === "label" || name === "pattern";
-  return (isFreeText && earlier.length > 0) || /^ +[-\d"'[{^]/.test(after);
-}
-
-function misspelt(word: string, known: string[]): string | undefined {
-  const tolerance = word.length >= 8 ? 2 : word.length >= 5 ? 1 : 0;
-  return FALSE_FRIENDS.get(word) ?? nearMiss(word, known, tolerance);
 }
 
 /** Undoes the escapes that a comment needs for `@` and for its own end. */

@@ -1,11 +1,11 @@
 import { ts } from "ts-morph";
+import { docRange, parseDoc, type Doc, type Tag } from "./doc-comment.js";
 import {
-  docRange,
-  opensDoc,
-  parseDoc,
-  type Doc,
-  type Tag,
-} from "./doc-comment.js";
+  isCommentedOut,
+  isInDoc,
+  lineBefore,
+  opensLine,
+} from "./comment-place.js";
 import type { Reading } from "./reading.js";
 
 /** Cheap to test on every file of a project. Catches `@Tool` and `@tools` too. */
@@ -65,18 +65,15 @@ function reportStray(
   isBesideMark: boolean,
 ): void {
   const { text } = file;
-  const before = text.slice(text.lastIndexOf("\n", offset) + 1, offset);
+  const before = lineBefore(text, offset);
   const [, word, rest] = /^(@\w+)(.*)/.exec(text.slice(offset, offset + 200))!;
-  const opensLine = /(^|\/\/+|\/\*\S?\**|^\s*\*)\s*$/.test(before);
   const endsSentence =
-    /[.!?]\s+$/.test(before) && /^\s*[\w-]*\s*(\*\/)?\s*$/.test(rest!);
+    /[.!?]\s+$/.test(before) && /^\s*[\w-]*\s*(\*\/|@|$)/.test(rest!);
   // Anything else is prose about the tag, or code that was commented out.
-  if ((!opensLine && !endsSentence) || /\/\/\s*(\/\*\*|\*)/.test(before))
-    return;
+  if ((!opensLine(before) && !endsSentence) || isCommentedOut(before)) return;
 
   const at = reading.positionOf(file, offset);
-  const inDocComment =
-    !before.includes("//") && opensDoc(text, text.lastIndexOf("/*", offset));
+  const inDocComment = isInDoc(text, offset);
   if (word !== "@tool") {
     if (inDocComment && !isBesideMark)
       reading.error(at, `There is no tag ${word}.`, "Did you mean @tool?");

@@ -24,6 +24,9 @@ export class Needs {
     this.#reading = reading;
     this.#workspace = workspace;
     for (const { node, doc } of marks) {
+      // JavaScript has its types in comments, which are not followed.
+      if (node.flags & ts.NodeFlags.JavaScriptFile)
+        throw new NeedsWholeProject();
       const declaration = declarationOf(node);
       const contexts = contextNames(doc);
       if (!ts.isFunctionLike(declaration))
@@ -158,7 +161,8 @@ export class Needs {
             declaration,
             (each) => !!(each.flags & ts.NodeFlags.GlobalAugmentation),
           );
-        if (isGlobal) throw new NeedsWholeProject();
+        if (isGlobal || file.flags & ts.NodeFlags.JavaScriptFile)
+          throw new NeedsWholeProject();
         this.#seen.add(
           ts.isBindingElement(declaration)
             ? ts.walkUpBindingElementsAndPatterns(declaration)

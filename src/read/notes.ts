@@ -10,7 +10,7 @@ import {
 } from "../model/constraints.js";
 import type { Json } from "../model/json.js";
 import { suggest } from "../spelling.js";
-import { proseOf, unescape, type Doc, type Tag } from "./doc-comment.js";
+import { prose, proseOf, unescape, type Doc, type Tag } from "./doc-comment.js";
 import {
   builtinName,
   isInstalled,
@@ -74,7 +74,15 @@ export class NoteReader {
     const add = (text: string) =>
       (notes.description = joinDescriptions(notes.description, text));
     for (const tag of doc.tags) {
-      if (tag.name === "hidden") notes.hidden = true;
+      const isGuard = tag.name === "hidden" || tag.name === "context";
+      if (isGuard && ts.isEnumMember(declaration))
+        this.#complain(
+          tag,
+          declaration,
+          `@${tag.name} has no effect on a member of an enum.`,
+          "Leave the member out of the tool's type with Exclude.",
+        );
+      else if (tag.name === "hidden") notes.hidden = true;
       else if (tag.name === "context") notes.context = true;
       else if (tag.name === "deprecated")
         add(`Deprecated. ${proseOf(tag)}`.trim());
@@ -91,6 +99,7 @@ export class NoteReader {
         );
       else if (Object.hasOwn(CONSTRAINTS, tag.name)) {
         const bound = this.#bound(tag, declaration, subject());
+        add(sentenceAfter(tag));
         if (bound !== undefined)
           notes.constraints = combineConstraints(notes.constraints, {
             [tag.name]: bound,
@@ -121,7 +130,11 @@ export class NoteReader {
 
   #bound(tag: Tag, declaration: ts.Node, type: ts.Type): Bound | undefined {
     const rule = CONSTRAINTS[tag.name as ConstraintName];
-    if (!this.#fits(rule.fits, type)) {
+    // In `z.object({ n: z.number() })`, the value only stands for the type that is meant.
+    const isSchema =
+      ts.isPropertyAssignment(declaration) &&
+      type.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection);
+    if (!isSchema && !this.#fits(rule.fits, type)) {
       const shown = this.#reading.checker.typeToString(type);
       const fitting = Object.keys(CONSTRAINTS).filter((name) =>
         this.#fits(CONSTRAINTS[name as ConstraintName].fits, type),
@@ -164,7 +177,9 @@ export class NoteReader {
       const isSet = /^(Readonly)?Set$/.test(
         builtinName(type.getSymbol()) ?? "",
       );
-      const isList = checker.isArrayType(type) || checker.isTupleType(type);
+      const isList =
+        (type.flags & ts.TypeFlags.Object) !== 0 &&
+        checker.isArrayLikeType(type);
       return kind === "array" && (isSet || isList);
     };
     return membersOf(subject).some(fits);
@@ -186,6 +201,14 @@ export class NoteReader {
   }
 }
 
+/** The description in `@minimum 1 How many to show.` */
+function sentenceAfter({ name, value }: Tag): string {
+  const { takes } = CONSTRAINTS[name as ConstraintName];
+  const rest = takes === "nothing" ? value : value.replace(/^\S*\s*/, "");
+  const isSentence = takes !== "pattern" && /^(- |\p{Lu})/u.test(rest);
+  return isSentence ? prose(rest.replace(/^- /, "")) : "";
+}
+
 function readBound(
   takes: ConstraintRule["takes"],
   text: string,
@@ -196,7 +219,7 @@ function readBound(
     return first === "false"
       ? { problem: "takes no value", fix: "Remove the tag." }
       : true;
-  const word = first.replace(/[.,;]$/, "");
+  const word = first.replace(/[.,;]$/, "").replace(/^(["'`])(.*)\1$/, "$2");
   if (takes === "format")
     return FORMATS.has(word)
       ? word
@@ -226,14 +249,20 @@ function readBound(
 
 function readPattern(text: string): string | { problem: string; fix: string } {
   const fix =
-    "Write a regular expression that is valid with the u flag, without slashes around it.";
-  if (!text || /^\/\^.*\/[a-z]*$|^\/.*\$\/[a-z]*$/.test(text))
+    "Write a regular expression that is valid with the u flag, alone on its line, without slashes or quotes around it.";
+  const isWrapped =
+    /^\/\^.*\/[a-z]*$|^\/.*(\$\/[a-z]*|\/[gi]+)$|^(["'`])(\^.*|.*\$)\2$|^`.*`$/;
+  const runsIntoProse = /(?<!\\)\$ +[\w-]+( [^\]]*)?\.?$/;
+  if (!text || isWrapped.test(text) || runsIntoProse.test(text))
     return { problem: "needs a bare regular expression", fix };
   // The `u` flag, which validators use, refuses needless escapes such as `\_`.
   const source = text.replace(/\[(?:\\.|[^\]\\])*\]|\\./g, (part) =>
-    part.replace(/\\(.)/g, (escape, char: string) =>
-      /[_:@#%&=~,;<>!"'` ]/.test(char) || part === "\\-" ? char : escape,
-    ),
+    part
+      .replace(/\\(.)/g, (escape, char: string) =>
+        /[_:@#%&=~,;<>!"'` ]/.test(char) || part === "\\-" ? char : escape,
+      )
+      // It also refuses the bare dash in `[\w-.]`.
+      .replace(/(?<!\\)(\\[wds])-(?!\])/g, "$1\\-"),
   );
   try {
     RegExp(source, "u");

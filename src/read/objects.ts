@@ -1,7 +1,14 @@
 import { ts } from "ts-morph";
-import type { ObjectShape, Property, Shape } from "../model/shape.js";
-import { readSlot } from "./collections.js";
-import { combineNotes, type Notes } from "./notes.js";
+import type { ObjectShape, Property } from "../model/shape.js";
+import { isBrand } from "./brands.js";
+import { isContextType } from "./context.js";
+import {
+  hiddenButOmitted,
+  isPrivate,
+  isSymbolKeyed,
+  notesOfProperty,
+  sourcesOf,
+} from "./members.js";
 import { orderProperties } from "./order.js";
 import {
   cannotCarry,
@@ -13,71 +20,21 @@ import {
 } from "./problem.js";
 import {
   builtinName,
+  isLibrary,
   isUndefined,
   membersOf,
   NeedsWholeProject,
 } from "./reading.js";
+import { valuesOf, withIndexSignature } from "./records.js";
+import type { Scope, Site } from "./scopes.js";
 import type { Outcome, ShapeReader } from "./shapes.js";
-import {
-  argumentOf,
-  siteOf,
-  type Scope,
-  type Site,
-  type Written,
-} from "./written.js";
-
-const NUMBER_KEY = "^(?:0|-?[1-9]\\d*)$";
+import { siteOf, type Written } from "./written.js";
 
 const HIDDEN_BUT_REQUIRED = Refusal.of(
   "is @hidden but required, so no call could be complete",
   "Make it optional, or pass it in a @context parameter.",
   { fatal: true },
 );
-
-/** A property that exists only to tell types apart. */
-function isBrand({ escapedName, name }: ts.Symbol): boolean {
-  const key = String(escapedName);
-  if (key.startsWith("__@"))
-    return !/^__@(iterator|asyncIterator|toStringTag)@/.test(key);
-  return /^__?(brand|flavor|nominal)/.test(name);
-}
-
-/** The one part of an intersection that is more than a brand, if there is one. */
-export function brandedPart(
-  checker: ts.TypeChecker,
-  type: ts.IntersectionType,
-): ts.Type | undefined {
-  const isMarker = (part: ts.Type) => {
-    const properties = checker.getPropertiesOfType(part);
-    return properties.length > 0 && properties.every(isBrand);
-  };
-  const parts = type.types.filter((part) => !isMarker(part));
-  return parts.length === 1 ? parts[0] : undefined;
-}
-
-/** Whether a type is, or takes properties from, one marked `@context`. */
-export function isContextType(reader: ShapeReader, type: ts.Type): boolean {
-  const isMarked = (node: ts.Node): boolean => {
-    const isPart =
-      ts.isTypeLiteralNode(node) ||
-      ts.isIntersectionTypeNode(node) ||
-      ts.isParenthesizedTypeNode(node);
-    if (isPart) return isMarked(node.parent);
-    const isType =
-      ts.isInterfaceDeclaration(node) ||
-      ts.isClassDeclaration(node) ||
-      ts.isTypeAliasDeclaration(node);
-    return isType && !!reader.notes.of(node)?.context;
-  };
-  if (!(type.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection)))
-    return false;
-  const owners = new Set<ts.Node>(type.getSymbol()?.declarations);
-  for (const { declarations } of reader.reading.checker.getPropertiesOfType(
-    type,
-  ))
-    if (declarations?.[0]) owners.add(declarations[0].parent);
-  return [...owners].some(isMarked);
-}
 
 export function readObject(
   reader: ShapeReader,
@@ -126,15 +83,13 @@ export function readObject(
     else if (outcome) shape.properties.push(outcome);
   }
   if (problems.length > 0) return new Refusal(problems);
-  // What `toJSON` gives is unknown, but the properties may still hold hidden ones.
-  if (reader.isResult && symbols.some(({ name }) => name === "toJSON"))
-    return {
-      kind: "union",
-      members: [
-        reader.intern(shape),
-        reader.intern({ kind: "any", opaque: true }),
-      ],
-    };
+  if (reader.isResult) {
+    const omitted = hiddenButOmitted(reader, symbols, written);
+    if (omitted.length > 0)
+      shape.hidden = [...(shape.hidden ?? []), ...omitted];
+    if (isSerialisedOtherwise(type, symbols))
+      return reader.opaque([type], [reader.intern(shape)]);
+  }
   return withIndexSignature(
     reader,
     type,
@@ -142,6 +97,22 @@ export function readObject(
     ancestry?.record,
     ancestry?.scope,
   );
+}
+
+/** Whether a result's JSON may not be made of the properties that its type lists. */
+function isSerialisedOtherwise(type: ts.Type, symbols: ts.Symbol[]): boolean {
+  return symbols.some(({ name, escapedName, declarations }) => {
+    const isOfError =
+      name === "stack" &&
+      !!declarations &&
+      isLibrary(declarations[0]!.getSourceFile());
+    return (
+      name === "toJSON" ||
+      isOfError ||
+      String(escapedName).startsWith("__@iterator@") ||
+      (name === "length" && !!type.getNumberIndexType())
+    );
+  });
 }
 
 /** Looks for methods before any property is read, which spares reading a whole SDK. */
@@ -167,27 +138,8 @@ function findBehaviour(
     return cannotCarry(`a ${name}`, "Use Uint8Array, which arrives as base64.");
   const member = isPrivate(telling) ? "the private member" : "the method";
   return cannotCarry(
-    `\`${name}\`, an object with ${member} \`${telling.name}\``,
+    `\`${name}\`, an object with ${member} \`${checker.symbolToString(telling)}\``,
   );
-}
-
-function isPrivate({ valueDeclaration, name }: ts.Symbol): boolean {
-  const flags = valueDeclaration
-    ? ts.getCombinedModifierFlags(valueDeclaration)
-    : 0;
-  return (
-    (flags & ts.ModifierFlags.NonPublicAccessibilityModifier) !== 0 ||
-    (name.startsWith("#") &&
-      !!valueDeclaration &&
-      ts.isClassElement(valueDeclaration))
-  );
-}
-
-/** Where the one type of all values is written, in `Record<K, V>` or a mapped type. */
-function valuesOf(record: Written | undefined): Site | undefined {
-  if (!record || !ts.isMappedTypeNode(record.node))
-    return argumentOf(record, 1);
-  return record.node.type && { node: record.node.type, scope: record.scope };
 }
 
 function readProperty(
@@ -197,34 +149,45 @@ function readProperty(
   scope: Scope | undefined,
   values: Site | undefined,
 ): Property | Refusal | undefined {
-  if (isBrand(symbol)) return void (owner.nominal = true);
-  const { name, flags, declarations = [] } = symbol;
-  const [declaration] = declarations;
+  const { checker } = reader.reading;
+  const { name, flags } = symbol;
+  const sources = sourcesOf(checker, symbol);
+  const [declaration] = sources;
   const isOptional = (flags & ts.SymbolFlags.Optional) !== 0;
   // A result's methods are not serialised, so their types are not even asked for.
   if (
     reader.isResult &&
-    (flags & ts.SymbolFlags.Method || name.startsWith("#"))
+    (flags & ts.SymbolFlags.Method ||
+      name.startsWith("#") ||
+      isSymbolKeyed(symbol))
   )
     return undefined;
 
-  let notes: Notes | undefined;
-  for (const each of declarations)
-    notes = combineNotes(notes, reader.notes.of(each));
+  const notes = notesOfProperty(reader, sources, symbol);
+  if (!notes?.hidden && isBrand(checker, symbol))
+    return void (owner.nominal = true);
   const written = reader.follow(
-    declaration ? siteOf(declaration, scope) : values,
+    declaration && symbol.declarations ? siteOf(declaration, scope) : values,
   );
-  const type = reader.reading.checker.getTypeOfSymbol(symbol);
+  const type = checker.getTypeOfSymbol(symbol);
   const members = membersOf(type);
   const optional = isOptional || members.some(isUndefined);
-  if (notes?.hidden || (written && reader.source.isHidden(written))) {
+  const hide = () => {
     (owner.hidden ??= []).push(name);
     return optional || reader.isResult
       ? undefined
       : HIDDEN_BUT_REQUIRED.under(name, declaration);
-  }
+  };
+  if (notes?.hidden) return hide();
   if (optional && members.every(isUndefined)) return undefined;
   if (!reader.isResult) {
+    if (isSymbolKeyed(symbol))
+      return optional
+        ? undefined
+        : cannotCarry("a property with a symbol for its key").under(
+            checker.symbolToString(symbol),
+            declaration,
+          );
     if (notes?.context) return HOLDS_CONTEXT.under(name, declaration);
     if (
       type.flags & ts.TypeFlags.Any &&
@@ -244,6 +207,7 @@ function readProperty(
     constraints && { constraints },
   );
   if (shape instanceof Refusal) {
+    if (shape.isHidden) return hide();
     if (shape.isFatal || !optional) return shape;
     return void reader.leaveOut(shape, `\`${name}\``);
   }
@@ -261,52 +225,4 @@ function readProperty(
     default:
       notes?.default === undefined ? written?.notes?.default : notes.default,
   };
-}
-
-function withIndexSignature(
-  reader: ShapeReader,
-  type: ts.Type,
-  shape: ObjectShape,
-  record: Written | undefined,
-  scope: Scope | undefined,
-): Outcome {
-  const indexes = reader.reading.checker
-    .getIndexInfosOfType(type)
-    .filter(
-      ({ keyType, type: value }) =>
-        !(
-          keyType.flags & ts.TypeFlags.ESSymbolLike ||
-          value.flags & ts.TypeFlags.Never
-        ),
-    );
-  const index =
-    indexes.find(({ keyType }) => keyType.flags & ts.TypeFlags.String) ??
-    indexes[0];
-  if (!index) return shape;
-  const site = index.declaration
-    ? siteOf(index.declaration, scope)
-    : valuesOf(record);
-  const values = readSlot(reader, "[key]", index.type, site);
-  if (values instanceof Refusal) return values;
-
-  const keySite = index.declaration
-    ? siteOf(index.declaration.parameters[0]!, scope)
-    : argumentOf(record, 0);
-  const read = reader.readPart(
-    "[key]",
-    undefined,
-    index.keyType,
-    reader.follow(keySite),
-  );
-  if (read instanceof Refusal) return read;
-  const keys: Shape =
-    read.kind === "number"
-      ? reader.intern({ kind: "string", constraints: { pattern: NUMBER_KEY } })
-      : read;
-  if (shape.properties.length === 0 && !shape.hidden)
-    return { kind: "record", keys, values };
-  // Beside named properties, only an index that takes every key can be shown.
-  return keys.constraints && !reader.isResult
-    ? shape
-    : { ...shape, rest: values };
 }

@@ -1,7 +1,8 @@
 import { ts } from "ts-morph";
 import type { Json } from "../model/json.js";
-import { prose, proseOf, VALUE_TAGS, type Doc } from "./doc-comment.js";
+import { prose, proseOf, type Doc } from "./doc-comment.js";
 import type { Reading } from "./reading.js";
+import { VALUE_TAGS } from "./tags.js";
 
 /** A `@param` tag with the value tags that follow it. */
 export interface ParameterDoc extends Doc {
@@ -23,7 +24,10 @@ export function parameterDocs(doc: Doc): Map<string, ParameterDoc> {
         tags: [],
         offset: tag.offset,
       };
-      docs.set((parts?.[1] ?? parts?.[2] ?? "").replace(/^\.{3}/, ""), current);
+      docs.set(
+        (parts?.[1] ?? parts?.[2] ?? "").replace(/^\.{3}|\[\]/g, ""),
+        current,
+      );
     } else if (tag.name !== "context" && VALUE_TAGS.includes(tag.name))
       current?.tags.push(tag);
     else current = undefined;
@@ -31,15 +35,21 @@ export function parameterDocs(doc: Doc): Map<string, ParameterDoc> {
   return docs;
 }
 
-/** The parameters that the tool's own comment marks `@context`, with each tag's offset. */
-export function contextNames(doc: Doc): Map<string, number> {
+/** The parameters that a function's comment marks `@context`, with each tag's offset. */
+export function contextNames(
+  doc: Doc,
+  parameters: string[] = [],
+): Map<string, number> {
   const names = new Map<string, number>();
-  for (const { name, value, offset } of doc.tags)
-    if (name === "context")
-      for (const word of /^[^\s,]*(\s*,\s*[^\s,]+)*/
-        .exec(value)![0]
-        .split(/\s*,\s*/))
-        names.set(word, offset);
+  for (const { name, value, offset } of doc.tags) {
+    if (name !== "context") continue;
+    // Past the commas comes prose, unless all of its words are parameters too.
+    const words = value.split(/\s+and\s+|[\s,]+/);
+    const listed = words.every((word) => parameters.includes(word))
+      ? words
+      : /^[^\s,]*(\s*,\s*[^\s,]*)*/.exec(value)![0].split(/\s*,\s*/);
+    for (const word of listed) names.set(word, offset);
+  }
   return names;
 }
 

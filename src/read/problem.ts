@@ -13,6 +13,8 @@ export interface Problem {
   node?: ts.Node | undefined;
   /** Unlike a type that JSON cannot carry, this is never just left out. */
   fatal?: true;
+  /** Ends at the nearest property or parameter, which is hidden in its turn. */
+  hidden?: true;
 }
 
 const MAX_PROBLEMS = 8;
@@ -31,6 +33,10 @@ export class Refusal {
 
   get isFatal(): boolean {
     return this.problems.some(({ fatal }) => fatal);
+  }
+
+  get isHidden(): boolean {
+    return this.problems.some(({ hidden }) => hidden);
   }
 
   /** The same problems, as seen from the parent type. */
@@ -83,6 +89,12 @@ export const HOLDS_CONTEXT = Refusal.of(
   "is of a @context type, which the model must not choose",
   "Give it a parameter of its own, beside the model's arguments.",
   { fatal: true },
+);
+
+export const HOLDS_HIDDEN = Refusal.of(
+  "is of a @hidden type",
+  "Make it the type of an optional property.",
+  { fatal: true, hidden: true },
 );
 
 export const IMPLICIT_ANY = Refusal.of(

@@ -2,6 +2,7 @@ import { ts } from "ts-morph";
 import type { Diagnostic } from "../model/diagnostic.js";
 import { Interner } from "../model/intern.js";
 import type { Naming, Tool } from "../model/tool.js";
+import { reportIdleTags } from "./idle-tags.js";
 import type { Mark } from "./marks.js";
 import { NoteReader } from "./notes.js";
 import type { Reading } from "./reading.js";
@@ -36,6 +37,7 @@ export function readMarks(
     results: new ShapeReader(shared, true),
   };
   const tools = marks.flatMap((mark) => readTool(readers, mark, naming) ?? []);
+  reportIdleTags(reading, marks);
   const broken = [...reading.touched].flatMap((file) =>
     syntaxErrors(reading, file),
   );

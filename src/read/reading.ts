@@ -17,6 +17,8 @@ export class Reading {
   readonly diagnostics: Diagnostic[] = [];
   /** The user's files that anything was read from. */
   readonly touched = new Set<ts.SourceFile>();
+  /** The declarations whose comments were looked for, and what was found. */
+  readonly docs = new Map<ts.Node, Doc | undefined>();
   readonly program: ts.Program;
   readonly #reported = new Set<string>();
   readonly #positions = new Map<ts.SourceFile, (offset: number) => Position>();
@@ -36,7 +38,9 @@ export class Reading {
     if (isLibrary(file)) return undefined;
     if (!isInstalled(file)) this.touched.add(file);
     const range = docRange(node, file.text);
-    return range && parseDoc(file.text, range, "value");
+    const doc = range && parseDoc(file.text, range, "value");
+    this.docs.set(node, doc);
+    return doc;
   }
 
   /** The symbol that a name stands for, through any imports. */
@@ -105,4 +109,9 @@ export function membersOf(type: ts.Type): readonly ts.Type[] {
 
 export function isUndefined(type: ts.Type): boolean {
   return (type.flags & (ts.TypeFlags.Undefined | ts.TypeFlags.Void)) !== 0;
+}
+
+/** What a type parameter is limited to, or any other type itself. */
+export function boundOf(type: ts.Type): ts.Type {
+  return (type.isTypeParameter() && type.getConstraint()) || type;
 }

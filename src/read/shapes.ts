@@ -6,19 +6,20 @@ import {
   type Constraints,
 } from "../model/constraints.js";
 import type { Interner } from "../model/intern.js";
-import type { BuiltinShape, RefShape, Shape } from "../model/shape.js";
-import { readArray, readMap, readTuple } from "./collections.js";
+import type { RefShape, Shape } from "../model/shape.js";
+import { contentsOf } from "./builtins.js";
+import { readKind } from "./kinds.js";
 import {
   combineNotes,
   joinDescriptions,
   type NoteReader,
   type Notes,
 } from "./notes.js";
-import { brandedPart, readObject } from "./objects.js";
 import {
   cannotCarry,
   doesNotResolve,
   HOLDS_CONTEXT,
+  HOLDS_HIDDEN,
   pathText,
   Refusal,
 } from "./problem.js";
@@ -31,9 +32,9 @@ import {
   NeedsWholeProject,
   type Reading,
 } from "./reading.js";
-import { patternOf } from "./template-literal.js";
-import { readEnumMember, readUnion } from "./unions.js";
-import type { Site, SourceFollower, Written } from "./written.js";
+import type { Site } from "./scopes.js";
+import { readUnion } from "./unions.js";
+import type { SourceFollower, Written } from "./written.js";
 
 export type Outcome = Shape | Refusal;
 
@@ -47,13 +48,6 @@ interface Shared {
 
 /** How often a generic type may nest in itself before it counts as endless. */
 const MAX_SELF_NESTING = 64;
-
-const PRIMITIVE =
-  ts.TypeFlags.StringLike |
-  ts.TypeFlags.NumberLike |
-  ts.TypeFlags.BooleanLike |
-  ts.TypeFlags.BigIntLike |
-  ts.TypeFlags.Null;
 
 /** Reads the checker's types into shapes, for arguments or for results. */
 export class ShapeReader {
@@ -70,6 +64,7 @@ export class ShapeReader {
   readonly #number: Shape;
   readonly #done = new Map<string, Outcome>();
   readonly #underWay = new Map<string, { ref?: RefShape }>();
+  readonly #opening = new Set<ts.Type>();
   readonly #nesting = new Map<ts.Symbol | undefined, number>();
 
   constructor(shared: Shared, isResult: boolean) {
@@ -133,8 +128,26 @@ export class ShapeReader {
       written,
       outer,
     );
-    if (!(outcome instanceof Refusal && this.isResult)) return outcome;
-    return this.intern({ kind: "any", opaque: true });
+    if (!(outcome instanceof Refusal) || !this.isResult || outcome.isHidden)
+      return outcome;
+    // A type that never ends has no last type argument either.
+    return this.opaque(outcome.isFatal ? [] : members, []);
+  }
+
+  /** A result that cannot be described, beside what it may hold that is hidden. */
+  opaque(types: readonly ts.Type[], parts: Shape[]): Shape {
+    const fresh = types.filter((type) => !this.#opening.has(type));
+    for (const type of fresh) this.#opening.add(type);
+    const contents = fresh
+      .flatMap((type) => contentsOf(this.reading.checker, type))
+      .map((type) => this.read(membersOf(type), undefined))
+      .filter((outcome): outcome is Shape => !(outcome instanceof Refusal));
+    for (const type of fresh) this.#opening.delete(type);
+    const anything = this.intern({ kind: "any", opaque: true });
+    const members = [...new Set([...parts, ...contents, anything])];
+    return members.length > 1
+      ? this.intern({ kind: "union", members })
+      : anything;
   }
 
   #readChecked(
@@ -142,6 +155,7 @@ export class ShapeReader {
     written: Written | undefined,
     outer: Notes | undefined,
   ): Outcome {
+    if (written?.notes?.hidden) return HOLDS_HIDDEN;
     if (written?.notes?.context && !this.isResult) return HOLDS_CONTEXT;
     const missing =
       written && (written.unresolved ?? this.source.unresolvedIn(written.node));
@@ -158,17 +172,17 @@ export class ShapeReader {
       !isUnion &&
       !(type.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection))
     )
-      return this.#finish(this.#readOne(type, written), written, notes);
+      return this.#finish(readKind(this, type, written), written, notes);
 
     const ids = types.map((member) => (member as { id?: number }).id);
     const place =
       written &&
-      (written.symbol ? written.scope?.id : this.source.keyOf(written));
+      (written.symbol ? written.scope?.id : this.source.scopes.keyOf(written));
     const key = `${ids} ${place} ${written?.name} ${notes ? JSON.stringify(notes) : ""}`;
     return this.#once(key, written?.name || nameOf(type), () => {
       const outcome = isUnion
         ? readUnion(this, types, written)
-        : this.#withinNesting(type, () => this.#readOne(type, written));
+        : this.#withinNesting(type, () => readKind(this, type, written));
       return this.#finish(outcome, written, notes);
     });
   }
@@ -221,101 +235,6 @@ export class ShapeReader {
     if (depth === 0 || this.#nesting.get(symbol) !== Infinity)
       this.#nesting.set(symbol, depth);
     return outcome;
-  }
-
-  #readOne(type: ts.Type, written: Written | undefined): Outcome {
-    const { checker } = this.reading;
-    const { flags } = type;
-    if (flags & ts.TypeFlags.String) return { kind: "string" };
-    if (flags & ts.TypeFlags.Number) return { kind: "number" };
-    if (flags & ts.TypeFlags.Null) return { kind: "null" };
-    if (flags & (ts.TypeFlags.Any | ts.TypeFlags.Unknown))
-      return { kind: "any" };
-    if (flags & ts.TypeFlags.BigInt) return { kind: "builtin", type: "bigint" };
-    if (
-      flags &
-      (ts.TypeFlags.StringLiteral |
-        ts.TypeFlags.NumberLiteral |
-        ts.TypeFlags.BooleanLiteral)
-    )
-      return readEnumMember(this, type);
-    if (flags & (ts.TypeFlags.TemplateLiteral | ts.TypeFlags.StringMapping)) {
-      const pattern = patternOf(type);
-      if (pattern !== undefined)
-        return {
-          kind: "string",
-          nominal: true,
-          constraints: pattern ? { pattern } : undefined,
-        };
-    } else if (flags & ts.TypeFlags.Instantiable)
-      return this.#readGeneric(type, written);
-    if (flags & ts.TypeFlags.NonPrimitive)
-      return {
-        kind: "record",
-        keys: this.intern({ kind: "string" }),
-        values: this.intern({ kind: "any" }),
-      };
-    if (type.isIntersection()) {
-      const base =
-        type.types.find((part) => part.flags & PRIMITIVE) ??
-        brandedPart(checker, type);
-      if (base) return this.#readBranded(base, written);
-    } else if (!(flags & ts.TypeFlags.Object)) {
-      const fix =
-        flags & PRIMITIVE
-          ? "Use a plainer type, such as string with @pattern."
-          : undefined;
-      return cannotCarry(`\`${checker.typeToString(type)}\``, fix);
-    }
-    if (checker.isArrayType(type)) return readArray(this, type, written, false);
-    if (checker.isTupleType(type)) return readTuple(this, type, written);
-    const builtin = builtinName(type.getSymbol());
-    if (builtin === "Set" || builtin === "ReadonlySet")
-      return readArray(this, type, written, true);
-    if (builtin === "Map" || builtin === "ReadonlyMap")
-      return readMap(this, type, written);
-    if (builtin === "Date" || builtin === "URL" || builtin === "Uint8Array")
-      return { kind: "builtin", type: builtin } satisfies BuiltinShape;
-    return readObject(this, type, written);
-  }
-
-  #readBranded(base: ts.Type, written: Written | undefined): Outcome {
-    const { checker } = this.reading;
-    const node = written?.node;
-    const parts = node && ts.isIntersectionTypeNode(node) ? node.types : [];
-    const sites = parts.map((part) =>
-      this.source.follow({ node: part, scope: written!.scope }),
-    );
-    const site = sites.find(
-      (part) => checker.getTypeAtLocation(part.node).flags & base.flags,
-    );
-    const outcome = this.read([base], site);
-    if (outcome instanceof Refusal || outcome.kind === "ref") return outcome;
-    return { ...outcome, nominal: true };
-  }
-
-  /** A function's own type parameter takes whatever its constraint does. */
-  #readGeneric(type: ts.Type, written: Written | undefined): Outcome {
-    const { checker } = this.reading;
-    const isSimple =
-      type.flags & ts.TypeFlags.TypeParameter ||
-      (type as ts.IndexedAccessType).indexType?.isLiteral();
-    if (!isSimple)
-      return Refusal.of(
-        `is \`${checker.typeToString(type)}\`, which depends on a type parameter`,
-        "Put @tool on a function with concrete types that calls this one.",
-        { fatal: true },
-      );
-    const bound =
-      checker.getBaseConstraintOfType(type) ?? checker.getUnknownType();
-    const declaration = type
-      .getSymbol()
-      ?.declarations?.find(ts.isTypeParameterDeclaration);
-    const site = declaration?.constraint && {
-      node: declaration.constraint,
-      scope: written?.scope,
-    };
-    return this.read(membersOf(bound), this.follow(site));
   }
 
   /** Adds the name, the description and the constraints that fit. */

@@ -11,12 +11,14 @@ import {
 import { suggest } from "../spelling.js";
 import { declarationOf, findTarget, type Target } from "./callee.js";
 import { readSlot } from "./collections.js";
-import { proseOf, unescape, VALUE_TAGS, type Tag } from "./doc-comment.js";
+import { proseOf, unescape, type Tag } from "./doc-comment.js";
 import type { Mark } from "./marks.js";
 import { parameterDocs } from "./parameter-docs.js";
 import { readParameters } from "./parameters.js";
+import { Refusal } from "./problem.js";
 import { isUndefined, membersOf, type Reading } from "./reading.js";
 import type { ShapeReader } from "./shapes.js";
+import { VALUE_TAGS } from "./tags.js";
 
 export interface Readers {
   arguments: ShapeReader;
@@ -82,12 +84,18 @@ function readResult(
   if (type.flags & ts.TypeFlags.Never || membersOf(type).every(isUndefined))
     return undefined;
   const node = signature.declaration?.type;
-  return readSlot(
+  const outcome = readSlot(
     reader,
     "",
     type,
     node && { node, scope: undefined },
-  ) as Shape;
+  );
+  if (!(outcome instanceof Refusal)) return outcome;
+  return void reader.reading.error(
+    reader.reading.positionOf(node ?? signature.declaration!),
+    "This tool returns a @hidden type, and only a property can be hidden.",
+    "Return an object that has it as a property.",
+  );
 }
 
 function applyTag(reading: Reading, mark: Mark, tool: Tool, tag: Tag): void {
@@ -119,7 +127,7 @@ function applyTag(reading: Reading, mark: Mark, tool: Tool, tag: Tag): void {
       );
   } else if (name === "returns")
     tool.resultDescription =
-      proseOf(tag).replace(/^\{.*?\}+\s+|^-\s+/, "") || undefined;
+      proseOf(tag).replace(/^(\{.*?\}+\s+)?(-\s+)?/, "") || undefined;
   else if (name === "deprecated") tool.deprecated = proseOf(tag);
   else if (name === "group") {
     const groups = value.split(/\s*,\s*/).filter(Boolean);
@@ -144,6 +152,12 @@ function applyTag(reading: Reading, mark: Mark, tool: Tool, tag: Tag): void {
       );
   } else if (name === "label") {
     tool.label = unescape(value);
+    if (!value)
+      reading.error(
+        at(),
+        "@label needs text.",
+        "Write it after the tag, on the same line.",
+      );
     const known = tool.arguments.properties.map((property) => property.name);
     for (const [, placeholder] of value.matchAll(/\{([^{}.]+)[^{}]*\}/g))
       if (!known.includes(placeholder!))
@@ -167,7 +181,9 @@ function applyTag(reading: Reading, mark: Mark, tool: Tool, tag: Tag): void {
 }
 
 function readExample(reading: Reading, mark: Mark, tool: Tool, tag: Tag): void {
-  const whole = unescape(tag.value + tag.more).trim();
+  const whole = unescape(tag.value + tag.more)
+    .replace(/^<caption>.*<\/caption>/, "")
+    .trim();
   const text = /```(?:json)?\n([\s\S]*?)```/.exec(whole)?.[1]?.trim() ?? whole;
   // Any other example is code, written for programmers.
   if (!/^\{\s*["}]/.test(text)) return;

@@ -1,5 +1,6 @@
 import { ts } from "ts-morph";
 import type { EnumMember, EnumShape, Shape } from "../model/shape.js";
+import { memberDocs } from "./doc-comment.js";
 import { orderMembers } from "./order.js";
 import { Refusal } from "./problem.js";
 import { membersOf } from "./reading.js";
@@ -30,8 +31,13 @@ export function readUnion(
   written: Written | undefined,
 ): Outcome {
   const words = plainWords(types, written);
-  if (words)
-    return { kind: "enum", members: words.map((value) => ({ value })) };
+  if (words) {
+    const docs = memberDocs(written!.node as ts.UnionTypeNode);
+    return {
+      kind: "enum",
+      members: words.map((value, i) => ({ value, description: docs[i] })),
+    };
+  }
   const members: Shape[] = [];
   const refusals: Refusal[] = [];
   for (const [group, site] of groupAsWritten(reader, types, written)) {
@@ -39,7 +45,9 @@ export function readUnion(
     if (outcome instanceof Refusal) refusals.push(outcome);
     else members.push(outcome);
   }
-  const fatal = refusals.find(({ isFatal }) => isFatal);
+  const fatal =
+    refusals.find(({ isHidden }) => isHidden) ??
+    refusals.find(({ isFatal }) => isFatal);
   if (fatal) return fatal;
   if (refusals[0] && members.every(({ kind }) => kind === "null"))
     return refusals[0];

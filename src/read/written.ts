@@ -6,21 +6,17 @@ import {
   isUnresolved,
   type Reading,
 } from "./reading.js";
+import {
+  isReference,
+  Scopes,
+  targetOf,
+  type Reference,
+  type Scope,
+  type Site,
+} from "./scopes.js";
 
 // The checker says what a type is, but forgets how it was written: aliases of
 // primitives, and the order of a union. So the source is followed alongside.
-
-/** What the type parameters in a piece of source stand for. */
-export interface Scope {
-  id: number;
-  bindings: ReadonlyMap<ts.Node, Site>;
-}
-
-/** A place in the source where a type is written. */
-export interface Site {
-  node: ts.Node;
-  scope: Scope | undefined;
-}
 
 /** Where a chain of references ends, and what was said along the way. */
 export interface Written extends Site {
@@ -47,24 +43,17 @@ const TRANSPARENT = new Set(
   ),
 );
 
-type Reference =
-  ts.TypeReferenceNode | ts.ExpressionWithTypeArguments | ts.ImportTypeNode;
-
 export class SourceFollower {
   readonly #reading: Reading;
   readonly #notes: NoteReader;
-  readonly #scopes = new Map<string, Scope>();
-  readonly #ids = new Map<ts.Node, number>();
+  readonly scopes: Scopes;
+  /** How many calls of `follow` are under way. */
+  #depth = 0;
 
   constructor(reading: Reading, notes: NoteReader) {
     this.#reading = reading;
     this.#notes = notes;
-  }
-
-  /** A key that is equal for equal sites. */
-  keyOf({ node, scope }: Site): string {
-    if (!this.#ids.has(node)) this.#ids.set(node, this.#ids.size);
-    return `${this.#ids.get(node)}/${scope?.id ?? ""}`;
+    this.scopes = new Scopes(reading);
   }
 
   follow({ node, scope }: Site): Written {
@@ -77,8 +66,14 @@ export class SourceFollower {
       symbol: undefined,
       unresolved: undefined,
     };
-    // The bound only guards against aliases that refer to themselves.
-    for (let steps = 0; steps < 100 && this.#step(at); steps++);
+    // The bounds only guard against aliases that refer to themselves.
+    this.#depth++;
+    for (
+      let steps = 0;
+      steps < 100 && this.#depth < 12 && this.#step(at);
+      steps++
+    );
+    this.#depth--;
     return at;
   }
 
@@ -101,7 +96,7 @@ export class SourceFollower {
   }
 
   #stepThroughName(at: Written, node: Reference): boolean {
-    const symbol = this.#target(node);
+    const symbol = targetOf(this.#reading, node);
     const declarations = symbol?.declarations ?? [];
     if (!symbol || declarations.length === 0) {
       at.unresolved = node;
@@ -134,9 +129,18 @@ export class SourceFollower {
       }
     }
     const alias = types.find(ts.isTypeAliasDeclaration);
+    // No source says what a conditional type or a member gives, but guards hold for it.
+    const [member, argument] = [
+      symbol.valueDeclaration,
+      node.typeArguments?.[0],
+    ];
+    if (alias && argument && ts.isConditionalTypeNode(alias.type))
+      inheritGuards(at, this.follow({ node: argument, scope: at.scope }).notes);
+    else if (member && ts.isEnumMember(member))
+      inheritGuards(at, this.#notes.of(member.parent));
     // What a context type holds is never read, so it need not even be loaded.
     if (at.notes?.context) return false;
-    at.scope = this.#bind(types, node, at.scope);
+    at.scope = this.scopes.bind(types, node, at.scope);
     if (alias) at.node = alias.type;
     else at.symbol = symbol;
     return !!alias;
@@ -146,7 +150,8 @@ export class SourceFollower {
     const { checker } = this.#reading;
     const owner = this.follow({ node: node.objectType, scope: at.scope });
     at.unresolved = owner.unresolved;
-    if (owner.notes?.context) at.notes = { ...at.notes, context: true };
+    const { context, scope } = this.ancestry(owner);
+    inheritGuards(at, { context, hidden: owner.notes?.hidden });
     if (node.indexType.kind === ts.SyntaxKind.NumberKeyword) {
       const item = argumentOf(owner, 0);
       return !!item && !!Object.assign(at, item);
@@ -158,7 +163,7 @@ export class SourceFollower {
       .getProperty(key.value)?.declarations?.[0];
     if (!declaration) return false;
     at.notes = combineNotes(at.notes, this.#notes.of(declaration));
-    return !!Object.assign(at, siteOf(declaration, this.ancestry(owner).scope));
+    return !!Object.assign(at, siteOf(declaration, scope));
   }
 
   /**
@@ -182,7 +187,7 @@ export class SourceFollower {
         visit(this.follow({ node, scope: at.scope }));
     };
     visit(written);
-    return { scope: this.#intern(bindings), unresolved, context, record };
+    return { scope: this.scopes.intern(bindings), unresolved, context, record };
   }
 
   #basesOf({ node, symbol }: Written): readonly ts.Node[] {
@@ -191,26 +196,7 @@ export class SourceFollower {
     const keys = ts.isMappedTypeNode(node) && node.typeParameter.constraint;
     if (keys && ts.isTypeOperatorNode(keys)) return [keys.type];
     return (symbol?.declarations ?? []).flatMap((declaration) =>
-      ((declaration as ts.InterfaceDeclaration).heritageClauses ?? [])
-        .filter(({ token }) => token === ts.SyntaxKind.ExtendsKeyword)
-        .flatMap(({ types }) => types),
-    );
-  }
-
-  /** Whether a type is an alias marked `@hidden`, or a union or list of one. */
-  isHidden(written: Written, depth = 0): boolean {
-    if (written.notes?.hidden) return true;
-    const { node, scope } = written;
-    const parts = ts.isUnionTypeNode(node)
-      ? node.types
-      : ts.isArrayTypeNode(node)
-        ? [node.elementType]
-        : [];
-    return (
-      depth < 2 &&
-      parts.some((part) =>
-        this.isHidden(this.follow({ node: part, scope }), depth + 1),
-      )
+      heritageOf(declaration),
     );
   }
 
@@ -228,80 +214,17 @@ export class SourceFollower {
       ? node
       : undefined;
   }
-
-  #target(node: Reference): ts.Symbol | undefined {
-    const name = ts.isTypeReferenceNode(node)
-      ? node.typeName
-      : ts.isImportTypeNode(node)
-        ? (node.qualifier ?? node)
-        : node.expression;
-    const isCall = ts.isCallExpression(name);
-    return isCall
-      ? this.#reading.checker.getTypeAtLocation(node).getSymbol()
-      : this.#reading.symbolOf(name);
-  }
-
-  #bind(
-    declarations: ts.Declaration[],
-    node: Reference,
-    scope: Scope | undefined,
-  ): Scope | undefined {
-    const bindings = new Map<ts.Node, Site>();
-    for (const declaration of declarations)
-      (declaration as ts.InterfaceDeclaration).typeParameters?.forEach(
-        (parameter, i) => {
-          const argument = node.typeArguments?.[i] ?? parameter.default;
-          const site =
-            argument && this.#worthBinding({ node: argument, scope });
-          if (site) bindings.set(parameter, site);
-        },
-      );
-    return this.#intern(bindings);
-  }
-
-  /** Only an argument that says more than the checker knows is kept. */
-  #worthBinding(site: Site): Site | undefined {
-    const parameterOf = (node: ts.Node) =>
-      isReference(node)
-        ? site.scope?.bindings.get(
-            this.#target(node)?.declarations?.[0] ?? node,
-          )
-        : undefined;
-    const saysMore = (node: ts.Node): boolean => {
-      if (ts.isUnionTypeNode(node) || parameterOf(node)) return true;
-      const target = isReference(node) ? this.#target(node) : undefined;
-      const isUsers =
-        target &&
-        !builtinName(target) &&
-        !(target.flags & ts.SymbolFlags.TypeParameter);
-      return isUsers || !!ts.forEachChild(node, saysMore);
-    };
-    const isGeneric = (node: ts.Node): boolean =>
-      !!parameterOf(node) || !!ts.forEachChild(node, isGeneric);
-    const bound = parameterOf(site.node);
-    if (bound || !saysMore(site.node)) return bound;
-    return isGeneric(site.node) ? site : { node: site.node, scope: undefined };
-  }
-
-  #intern(bindings: Map<ts.Node, Site>): Scope | undefined {
-    if (bindings.size === 0) return undefined;
-    const key = Array.from(
-      bindings,
-      ([node, site]) =>
-        `${this.keyOf({ node, scope: undefined })}=${this.keyOf(site)}`,
-    ).join();
-    if (!this.#scopes.has(key))
-      this.#scopes.set(key, { id: this.#scopes.size, bindings });
-    return this.#scopes.get(key);
-  }
 }
 
-function isReference(node: ts.Node): node is Reference {
-  return (
-    ts.isTypeReferenceNode(node) ||
-    ts.isExpressionWithTypeArguments(node) ||
-    ts.isImportTypeNode(node)
-  );
+function inheritGuards(at: Written, from: Notes | undefined): void {
+  if (from?.context) at.notes = { ...at.notes, context: true };
+  if (from?.hidden) at.notes = { ...at.notes, hidden: true };
+}
+
+/** What an interface or a class extends and implements. */
+export function heritageOf(declaration: ts.Node): ts.Node[] {
+  const { heritageClauses = [] } = declaration as ts.InterfaceDeclaration;
+  return heritageClauses.flatMap(({ types }) => types);
 }
 
 function declaresType(node: ts.Declaration): boolean {

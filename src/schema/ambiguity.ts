@@ -14,8 +14,9 @@ export function isAmbiguous(union: UnionShape): boolean {
   const objects = containers.filter((member) => member.kind === "object");
   const others = containers.filter((member) => member.kind !== "object");
   const seen = new Map<Shape, Set<Shape>>();
-  if (others.some((a) => containers.some((b) => misreads(a, b, seen))))
-    return true;
+  const clash = (a: Shape, b: Shape) =>
+    misreads(a, b, seen) || misreads(b, a, seen);
+  if (others.some((a) => containers.some((b) => clash(a, b)))) return true;
   if (taggingOf(objects)) return false;
 
   // An object can pass only for one that has all its keys, its rarest included.
@@ -66,7 +67,14 @@ function misreads(
   )
     return true;
   if (a.kind === "object") {
-    if (b.kind === "record") return false;
+    if (b.kind === "record")
+      return a.properties.some(
+        (property) =>
+          (property.optional && takesNull(b.values)) ||
+          (isPatch(property) &&
+            alternatives(b.values).map(resolve).some(isContainer)) ||
+          misreads(property.shape, b.values, seen),
+      );
     return (
       b.kind === "object" &&
       mayPassFor(a, b) &&

@@ -27,11 +27,15 @@ export function takingSiblings(
 const isBare = (schema: JsonObject): boolean =>
   Object.keys(schema).length === 1;
 
-/** The shortest schema that takes what any of these does. */
-export function anyOf(schemas: JsonObject[], dialect: Dialect): JsonObject {
-  const members = schemas.flatMap((schema): JsonObject[] =>
+function flatten(schemas: JsonObject[]): JsonObject[] {
+  return schemas.flatMap((schema): JsonObject[] =>
     schema.anyOf && isBare(schema) ? (schema.anyOf as JsonObject[]) : [schema],
   );
+}
+
+/** The shortest schema that takes what any of these does. */
+export function anyOf(schemas: JsonObject[], dialect: Dialect): JsonObject {
+  const members = flatten(schemas);
   if (
     members.every((schema) => schema.type && isBare(schema)) &&
     !members.some(({ type }) => type === "object" || type === "array")
@@ -49,6 +53,8 @@ export function nullable(schema: JsonObject, dialect: Dialect): JsonObject {
   const { type, const: only, description, ...keywords } = schema;
   const literals = (only === undefined ? schema.enum : [only]) as
     Json[] | undefined;
+  // A described alias that takes null may stand in a union with null.
+  if ([type].flat().includes("null")) return schema;
   const words: JsonObject = description ? { description } : {};
   const isSimple =
     type &&
@@ -62,13 +68,8 @@ export function nullable(schema: JsonObject, dialect: Dialect): JsonObject {
       ...words,
     };
   const { description: _, ...bare } = schema;
-  return {
-    anyOf: [
-      ...(bare.anyOf && isBare(bare) ? (bare.anyOf as Json[]) : [bare]),
-      { type: "null" },
-    ],
-    ...words,
-  };
+  const others = flatten([bare]).filter((each) => each.type !== "null");
+  return { anyOf: [...others, { type: "null" }], ...words };
 }
 
 export function closedObject(properties: JsonObject): JsonObject {

@@ -15,6 +15,8 @@ export interface Dialect {
   recursion: "anywhere" | "through optional properties" | "nowhere";
   /** Arrays need `items` even beside `prefixItems`. */
   needsItems?: true;
+  /** Keys that are never required, whatever the type says. */
+  neverRequires?: ReadonlySet<string>;
 }
 
 export type Feature =

@@ -1,5 +1,5 @@
 import type { JsonObject } from "../model/json.js";
-import { reachable, resolve, type Shape } from "../model/shape.js";
+import { hiddenKeys, reachable, resolve, type Shape } from "../model/shape.js";
 import { NATURAL, type Dialect } from "./dialect.js";
 import { writeSchema } from "./write.js";
 
@@ -16,5 +16,11 @@ export function isDescribable(result: Shape | undefined): result is Shape {
 
 /** The schema of a result once it is serialised. */
 export function resultSchema(result: Shape): JsonObject {
-  return writeSchema(result, RESULTS).schema;
+  // What one member of a union hides is removed from the others too.
+  const hidden = hiddenKeys(reachable(result));
+  const dialect =
+    hidden.length > 0
+      ? { ...RESULTS, neverRequires: new Set(hidden) }
+      : RESULTS;
+  return writeSchema(result, dialect).schema;
 }

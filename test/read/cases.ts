@@ -37,6 +37,71 @@ function value(
 }
 
 export const types = {
+  "mapped URL": value("Deep<{ at: URL }>", {
+    prelude: "type Deep<T> = { [K in keyof T]?: Deep<T[K]> };",
+    schema: { properties: { at: { format: "uri" } } },
+  }),
+  "tag in a schema object": value("Infer<typeof shape>", {
+    prelude:
+      "const shape = {\n/** @minimum 1 */\nn: { output: 0 } };\ntype Infer<T> = { [K in keyof T]: T[K] extends { output: infer O } ? O : never };",
+    takes: [{ n: 1 }],
+    refuses: [{ n: 0 }],
+  }),
+  "interface that extends Array": value("Json", {
+    prelude:
+      "type Json = string | List;\ninterface List extends Array<Json> {}",
+    takes: [["a", ["b"]]],
+    refuses: [[true]],
+  }),
+  "array with a first element": value("Sku[] & { 0: Sku }", {
+    prelude: "/** @maxLength 2 */ type Sku = string;",
+    takes: [["a", "b"]],
+    refuses: [[], ["abc"]],
+  }),
+  "branded array": value('string[] & { readonly __tag: "Sorted" }', {
+    takes: [["a"]],
+  }),
+  "mapped Date": value("Deep<{ at: Date }>", {
+    prelude: "type Deep<T> = { readonly [K in keyof T]: Deep<T[K]> };",
+    takes: [
+      { sent: { at: "1970-01-01T00:00:00Z" }, gives: { at: new Date(0) } },
+    ],
+  }),
+  "data named like a brand": value("{ _brand_id: number; _brand: string }", {
+    takes: [{ _brand_id: 1, _brand: "a" }],
+    refuses: [{}],
+  }),
+  "two patterns of key": value("Record<`a${string}` | `b${string}`, number>", {
+    takes: [{ a1: 1, b1: 2 }],
+    refuses: [{ c: 1 }],
+  }),
+  "two tagged aliases in one": value("Low & High", {
+    prelude:
+      "/** @minimum 1 */ type Low = number;\n/** @maximum 5 */ type High = number;",
+    takes: [3],
+    refuses: [0, 6],
+  }),
+  "nullable alias beside null": value("Effort | null", {
+    prelude: '/** How hard. */ type Effort = "low" | "high" | null;',
+    takes: ["low", null],
+  }),
+  "documented literals": value("Order", {
+    prelude: 'type Order =\n  /** Up. */\n  | "asc"\n  | /** Down. */ "desc";',
+    schema: { description: '"asc": Up.\n"desc": Down.' },
+  }),
+  "object beside a record that could hold its strict form": value(
+    "{ a?: string } | Record<string, string | null>",
+    { takes: [{ a: "x" }], strict: false },
+  ),
+  "dash after a class in a pattern": value("string", {
+    doc: "@pattern ^[\\w-.]+$",
+    takes: ["a-b.c"],
+    refuses: ["a b"],
+  }),
+  "key in another script": value("{ 名前: string }", {
+    shows: ["名前"],
+    takes: [{ sent: { key: "a" }, gives: { 名前: "a" } }],
+  }),
   "literals of every kind": value(`"a" | 1 | -2 | true | null`, {
     takes: ["a", 1, -2, true, null],
     refuses: ["b", 2, false],
@@ -366,6 +431,22 @@ export const types = {
 };
 
 export const declarations = {
+  "destructured parameters of one type": {
+    source: `interface Point { x: number }\n${tool("export function t({ x }: Point, { x: y }: Point) { return x - y; }")}`,
+    takes: [[{ point: { x: 3 }, point2: { x: 1 } }, 2]],
+  },
+  "member of a namespace": {
+    source: `export namespace A.B {\n${tool("export function t(n: number) { return n; }")}}`,
+    takes: [[{ n: 1 }, 1]],
+  },
+  "@param for a nested property": {
+    source: tool(
+      "export function t(a: { rows: { n: number }[] }) { return a; }",
+      "@param a.rows[].n Count. @minimum 1",
+    ),
+    shows: ["Count."],
+    refuses: [{ rows: [{ n: 0 }] }],
+  },
   "exported under another name": {
     source: `${tool("function t(n: number) { return n; }")}export { t as other };`,
     takes: [[{ n: 1 }, 1]],

@@ -7,6 +7,77 @@ const takes = (type, prelude = "", doc = "") =>
 
 // [source, the message followed by the fix, the text that the position points at]
 const errors = {
+  "tag in a plain comment": [
+    tool("export function t(/* @context */ id: string) {}"),
+    /outside a doc comment/,
+    "@context",
+  ],
+  "tag behind a parameter": [
+    tool("export function t(q: string, /** @context */\nid: string) {}"),
+    /no effect here/,
+    "@context",
+  ],
+  "tag in a second comment": [
+    `/** @approval */\n${tool("export function t() {}")}`,
+    /no effect here/,
+    "@approval",
+  ],
+  "tag inside a type": [
+    takes("Array</** @minLength 1 */ string>"),
+    /no effect here/,
+    "@minLength",
+  ],
+  "hidden member of an enum": [
+    takes("E", "enum E { A,\n/** @hidden */ B }"),
+    /Exclude/,
+    "@hidden",
+  ],
+  "hidden result": [
+    `/** @hidden */\ntype Key = string;\n${tool('export function t(): Key { return ""; }')}`,
+    /only a property/,
+    "Key {",
+  ],
+  "tags of a @param that names nothing": [
+    tool("export function t(a: { b: 1 }) {}", "@param a.c @hidden"),
+    /no effect/,
+    "@param",
+  ],
+  "pattern in quotes": [
+    takes("string", "", '@pattern "^a$"'),
+    /bare regular/,
+    "@pattern",
+  ],
+  "pattern with prose": [
+    takes("string", "", "@pattern ^a$ Only a."),
+    /bare regular/,
+    "@pattern",
+  ],
+  "context of unknown type": [
+    tool("export function t(ctx: unknown, q: string) {}"),
+    /@context ctx/,
+    "ctx",
+  ],
+  "symbol key with data": [
+    takes("{ [key]: string }", "declare const key: unique symbol;"),
+    /symbol for its key/,
+    "[key]",
+  ],
+  "index signatures that differ": [
+    takes("{ [k: string]: 1 | 2; [k: number]: 1 }"),
+    /different types/,
+    "v:",
+  ],
+  "empty array with no type": [
+    tool("export function t(list = []) {}"),
+    /has no type/,
+    "list",
+  ],
+  generator: [tool("export function* t() {}"), /generator/, "@tool"],
+  "needs this": [
+    tool("export function t(this: Date) {}"),
+    /needs a `this`/,
+    "@tool",
+  ],
   "unresolved type": [
     takes("Order[]", `import type { Order } from "./missing.js";`),
     /`a\.v` uses `Order`, which does not resolve/,
@@ -229,6 +300,21 @@ const errors = {
 };
 
 const warnings = {
+  "guard inside a sentence": [
+    takes("string", "", "Is @hidden from the model"),
+    /backticks/,
+    "@hidden",
+  ],
+  "approval on a class": [
+    `/** @approval */\nexport class C {\n${tool("t() {}")}}`,
+    /each tool's comment/,
+    "@approval",
+  ],
+  "patterned index beside names": [
+    takes("{ a: 1; [k: `x-${string}`]: 1 }"),
+    /left out/,
+    "v:",
+  ],
   "optional callback": [
     takes("{ onDone?: () => void }"),
     /`a\.v\.onDone` is a function.*left out/,

@@ -106,7 +106,7 @@ test("each case gives the same bytes alone, by shortcut or not, and the same sch
   for (const { files, name, title } of cases) {
     const alone = project(files, {
       lib: ["es2022"],
-      types: title === "URL" ? ["node"] : [],
+      types: title.endsWith("URL") ? ["node"] : [],
     });
     const [quick, whole] = [
       await alone.inspect(),

@@ -1,0 +1,121 @@
+import { ts } from "ts-morph";
+import { lowerFirstWord } from "../model/names.js";
+import type { Parameter } from "../model/tool.js";
+import { docRange, parseDoc } from "./doc-comment.js";
+import { notesOfHolder } from "./members.js";
+import { contextNames } from "./parameter-docs.js";
+import { boundOf, builtinName, isUndefined, membersOf } from "./reading.js";
+import type { ShapeReader } from "./shapes.js";
+import type { Slot } from "./slots.js";
+import { typeIdentity } from "./type-identity.js";
+import { siteOf } from "./written.js";
+
+/** Whether a type is, or takes properties from, one marked `@context`. */
+export function isContextType(reader: ShapeReader, type: ts.Type): boolean {
+  if (!(type.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection)))
+    return false;
+  const holders = new Set<ts.Node>(type.getSymbol()?.declarations);
+  for (const { declarations } of reader.reading.checker.getPropertiesOfType(
+    type,
+  ))
+    if (declarations?.[0]) holders.add(declarations[0].parent);
+  return [...holders].some((node) => notesOfHolder(reader, node)?.context);
+}
+
+/**
+ * Whether a parameter is marked anywhere that it is declared: in the function
+ * itself, the type of its const, a function that it wraps, another overload.
+ */
+function isMarked(
+  reader: ShapeReader,
+  { name, own, declaration }: Slot,
+): boolean {
+  const overloads = (own && overloadsOf(reader, own.parent)) ?? [];
+  const namesakes = overloads.flatMap(({ parameters }) =>
+    parameters.filter((other) => other.name.getText() === name),
+  );
+  return [...new Set([own ?? declaration, declaration, ...namesakes])].some(
+    (node) => {
+      if (!ts.isParameter(node)) return false;
+      if (reader.notes.of(node)?.context) return true;
+      const { parent } = node;
+      const holder = ts.isVariableDeclaration(parent.parent)
+        ? parent.parent.parent.parent
+        : parent;
+      const { text } = node.getSourceFile();
+      const range = docRange(holder, text);
+      if (!range || !text.slice(range.pos, range.end).includes("@context"))
+        return false;
+      const names = parent.parameters.map((each) => each.name.getText());
+      return contextNames(parseDoc(text, range, "tool"), names).has(
+        node.name.getText(),
+      );
+    },
+  );
+}
+
+/** All of a function's signatures and its implementation, given one without a body. */
+function overloadsOf(
+  reader: ShapeReader,
+  node: ts.SignatureDeclaration,
+): ts.SignatureDeclaration[] | undefined {
+  if (!node.name || (node as ts.FunctionDeclaration).body) return undefined;
+  return reader.reading
+    .symbolOf(node.name)
+    ?.declarations?.filter(ts.isFunctionLike);
+}
+
+/** Whether `| undefined` is written, here or in an alias in the same file. */
+function takesUndefined(
+  reader: ShapeReader,
+  node: ts.Node,
+  depth = 0,
+): boolean {
+  if (ts.isUnionTypeNode(node))
+    return node.types.some(
+      ({ kind }) => kind === ts.SyntaxKind.UndefinedKeyword,
+    );
+  const alias =
+    ts.isTypeReferenceNode(node) &&
+    ts.isIdentifier(node.typeName) &&
+    reader.reading.checker
+      .getSymbolAtLocation(node.typeName)
+      ?.declarations?.find(ts.isTypeAliasDeclaration);
+  return (
+    !!alias &&
+    alias.getSourceFile() === node.getSourceFile() &&
+    depth < 8 &&
+    takesUndefined(reader, alias.type, depth + 1)
+  );
+}
+
+/** Where a parameter comes from, if not from the model. */
+export function suppliedByCaller(
+  reader: ShapeReader,
+  slot: Slot,
+  isNamedByTool: boolean,
+): Parameter | undefined {
+  const members = () =>
+    membersOf(boundOf(slot.type())).filter(
+      (type) => !isUndefined(type) && !(type.flags & ts.TypeFlags.Null),
+    );
+  const site = siteOf(slot.declaration, undefined);
+  const written = () => reader.source.follow(site);
+  const isContext =
+    isNamedByTool ||
+    isMarked(reader, slot) ||
+    reader.source.ancestry(written()).context ||
+    members().some((type) => isContextType(reader, type));
+  if (isContext)
+    return {
+      from: "context",
+      key: slot.name ?? lowerFirstWord(written().name || "context"),
+      type: typeIdentity(reader.reading, slot.declaration),
+      // Judged by what is written, since the type itself need not be loaded.
+      optional: slot.optional || takesUndefined(reader, site.node),
+    };
+  const isSignal = members().some(
+    (type) => builtinName(type.getSymbol()) === "AbortSignal",
+  );
+  return isSignal ? { from: "signal" } : undefined;
+}
