@@ -78,6 +78,20 @@ export function block(lines: string[]): string {
     : "{}";
 }
 
+/** The longest expression that stays on one line in bulk code. */
+export const MAX_LINE = 100;
+
+/** A union type, with a member on each line if it is long. */
+export function unionOf(members: string[]): string {
+  const line = members.join(" | ");
+  return line.length <= MAX_LINE - 30 || members.length === 1
+    ? line
+    : members
+        .map((member) => `\n| ${member}`)
+        .join("")
+        .replaceAll("\n", "\n  ");
+}
+
 /** An import or export list, wrapped as Prettier would wrap it. */
 export function namedList(
   keyword: string,

@@ -1,7 +1,7 @@
 import { aliasesOf, isPatch, patchReading } from "../model/forms.js";
 import { pascalCase, UniqueNames } from "../model/names.js";
 import type { ObjectShape, Property } from "../model/shape.js";
-import { access, block, list, quote, valueKey } from "./code.js";
+import { access, block, list, MAX_LINE, quote, valueKey } from "./code.js";
 import type { DecoderWriter } from "./decoders.js";
 
 /** Keeps names that are made of a whole path short. */
@@ -62,11 +62,10 @@ export function objectBody(
     const store = isInherited(name)
       ? `${imports.use("put")}(value, ${key}, ${call})`
       : `${access("value", name)} = ${call}`;
-    optional.push(
-      shape.rest
-        ? `if (${isThere}) ${store};`
-        : `if (${isThere}) { read++; ${store}; }`,
-    );
+    const steps = shape.rest ? [`${store};`] : ["read++;", `${store};`];
+    const line = shape.rest ? steps[0]! : `{ ${steps.join(" ")} }`;
+    const fits = isThere.length + line.length <= MAX_LINE;
+    optional.push(`if (${isThere}) ${fits ? line : block(steps)}`);
   }
 
   const known = writer.words(`${type}Keys`, [

@@ -102,14 +102,14 @@ function choose(
     const cases = takers.map((member, i) => {
       const values = tagging.values[i]!;
       const labels = values.map((value) => `case ${literal(value)}:`).join(" ");
-      return `${labels} return ${writer.call(member, "input", "key", type + pascalCase(String(values[0])))};`;
+      return `${labels}\n  return ${writer.call(member, "input", "key", type + pascalCase(String(values[0])))};`;
     });
     const [key, all] = [
       quote(tagging.key),
       writer.words(`${type}Tags`, tagging.values.flat()),
     ];
     cases.push(
-      `default: return ${imports.use("retag")}(input, d, key, ${key}, ${all}, decode${type});`,
+      `default:\n  return ${imports.use("retag")}(input, d, key, ${key}, ${all}, decode${type});`,
     );
     return `switch (input[${key}]) ${block(cases)}`;
   }

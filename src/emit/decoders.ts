@@ -96,7 +96,7 @@ export class DecoderWriter {
     const body = this.#body(resolve(shape), shape, type);
     if (this.types.isDeclared(shape))
       this.#statements.push({
-        text: `type ${type} = ${this.types.definition(shape)};`,
+        text: this.types.declaration(type, shape),
       });
     const parameters = `input: unknown, d: ${this.imports.use("Decoder")}, key: ${this.imports.use("Key")}`;
     const keyword = this.#exported.has(shape) ? "export function" : "function";

@@ -6,7 +6,7 @@ import {
   type Shape,
 } from "../model/shape.js";
 import { countUses, sharedName } from "../model/shared-names.js";
-import { block, literal, typeKey } from "./code.js";
+import { block, literal, typeKey, unionOf } from "./code.js";
 import { RUNTIME_NAMES, type RuntimeImports } from "./symbols.js";
 
 const GLOBALS = [
@@ -59,16 +59,24 @@ export class TypePrinter {
   reference(shape: Shape): string {
     return (
       (this.isDeclared(shape) && this.#names.get(shape)) ||
-      this.definition(shape)
+      this.#definition(shape)
     );
   }
 
-  definition(shape: Shape): string {
+  declaration(name: string, shape: Shape): string {
+    const type = this.#definition(shape, unionOf);
+    return `type ${name} =${type.startsWith("\n") ? "" : " "}${type};`;
+  }
+
+  #definition(
+    shape: Shape,
+    join = (members: string[]) => members.join(" | "),
+  ): string {
     switch (shape.kind) {
       case "any":
         return "unknown";
       case "enum":
-        return shape.members.map(({ value }) => literal(value)).join(" | ");
+        return join(shape.members.map(({ value }) => literal(value)));
       case "builtin": {
         const type = BUILTIN_TYPES[shape.type];
         return type === shape.type ? type : this.#imports.use(type);
@@ -93,17 +101,17 @@ export class TypePrinter {
       case "object":
         return this.#object(shape);
       case "union":
-        return (
+        return join(
           orNull(shape)
             ? shape.members.map((member) => this.reference(member))
             : [
                 ...new Set(
                   alternatives(shape).map((member) => this.reference(member)),
                 ),
-              ]
-        ).join(" | ");
+              ],
+        );
       case "ref":
-        return this.definition(shape.target);
+        return this.#definition(shape.target, join);
       default:
         return shape.kind;
     }
