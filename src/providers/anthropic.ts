@@ -24,7 +24,8 @@ const STRICT: Dialect = {
       return bound === "uri" || STRICT_FORMATS.includes(String(bound));
     return name === "minItems" && Number(bound) <= 1;
   },
-  lacks: ["null in enum"],
+  // Its SDK withholds `items` from `["array", "null"]`, lest the API refuse them.
+  lacks: ["null in enum", "items beside a list of types"],
   recursion: "nowhere",
 };
 

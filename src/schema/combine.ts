@@ -59,6 +59,9 @@ export function nullable(schema: JsonObject, dialect: Dialect): JsonObject {
   const isSimple =
     type &&
     type !== "object" &&
+    !(
+      type === "array" && dialect.lacks.includes("items beside a list of types")
+    ) &&
     !(literals && dialect.lacks.includes("null in enum"));
   if (isSimple)
     return {

@@ -25,6 +25,7 @@ export type Feature =
   | "propertyNames"
   | "boolean enum"
   | "null in enum"
+  | "items beside a list of types"
   | "$ref siblings";
 
 /** JSON Schema 2020-12. */
