@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
@@ -186,6 +187,21 @@ describe("a run with nothing changed", () => {
 });
 
 describe("nothing is lost", () => {
+  test.skipIf(process.platform === "win32")(
+    "a write that is cut short is a failure",
+    () => {
+      const p = small();
+      p.cli();
+      const before = snapshot(p);
+      const limited = `trap '' XFSZ; ulimit -f 4; exec "$@"`;
+      const command = [process.execPath, BIN, "--providers", "gemini"];
+      const { status } = spawnSync("sh", ["-c", limited, "sh", ...command], {
+        cwd: p.dir,
+      });
+      expect([status, snapshot(p)]).toEqual([1, before]);
+    },
+  );
+
   test("a write that fails undoes those before it", () => {
     const p = project({ "out/old.ts": "old", "out/runtime": "a file" });
     const differences = [

@@ -2,6 +2,7 @@ import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { BIN, OUT, project } from "../support/project.js";
 
@@ -154,6 +155,12 @@ test("--watch follows types, new and deleted files and the config, and survives 
   await until(() => expect(output).toMatch(/error/));
   p.write("lib/unit.ts", `export type Unit = "rankine";`);
   await until(() => expect(catalog()).toContain("rankine"));
+  fs.cpSync(join(p.dir, "lib"), join(p.dir, "copy"), { recursive: true });
+  p.remove("lib");
+  fs.renameSync(join(p.dir, "copy"), join(p.dir, "lib"));
+  await sleep(500);
+  p.write("lib/unit.ts", `export type Unit = "delisle";`);
+  await until(() => expect(catalog()).toContain("delisle"));
   p.write("src/.prettierrc", { semi: false });
   await until(() => expect(p.read(`${OUT}/index.ts`)).not.toMatch(/;$/m));
   const untouched = fs.statSync(join(p.dir, OUT, "index.ts")).ino;

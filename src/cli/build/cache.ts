@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { crc32 } from "node:zlib";
 import envPaths from "env-paths";
-import writeFileAtomic from "write-file-atomic";
+import { replaceFile } from "../replace-file.js";
 
 /** Shared by all of a user's projects, and safe to delete. */
 export const userCachePath = (name: string): string =>
@@ -33,13 +33,10 @@ export function readJsonCache<T>(path: string): T | undefined {
 /** With no data, only makes room for the file. */
 export function writeCache(path: string, data?: Buffer): void {
   try {
-    mkdirSync(dirname(path), { recursive: true });
-    if (!data) return;
+    if (!data) return void mkdirSync(dirname(path), { recursive: true });
     const checksum = Buffer.alloc(CHECKSUM_BYTES);
     checksum.writeUInt32LE(crc32(data));
-    writeFileAtomic.sync(path, Buffer.concat([data, checksum]), {
-      fsync: false,
-    });
+    replaceFile(path, Buffer.concat([data, checksum]));
   } catch {
     // A read-only or full disk costs only speed.
   }

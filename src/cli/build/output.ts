@@ -1,15 +1,14 @@
 import {
   existsSync,
-  mkdirSync,
   readdirSync,
   readFileSync,
   rmSync,
   statSync,
 } from "node:fs";
-import { dirname, join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
+import { join } from "node:path";
 import type { GeneratedFile } from "../../emit/files.js";
 import { DiagnosticError } from "../../model/diagnostic.js";
+import { replaceFile } from "../replace-file.js";
 import { shownPath } from "../report.js";
 
 /** How a file on the disk differs from what would be generated. */
@@ -116,8 +115,6 @@ export function applyDifferences(out: string, differences: Difference[]): void {
 }
 
 function put(file: string, text: string | undefined): void {
-  if (text === undefined) return rmSync(file, { force: true });
-  mkdirSync(dirname(file), { recursive: true });
-  // Renaming is what keeps a killed run from leaving half a file.
-  writeFileAtomic.sync(file, text, { fsync: false });
+  if (text === undefined) rmSync(file, { force: true });
+  else replaceFile(file, text);
 }

@@ -2,7 +2,6 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, posix, relative, resolve } from "node:path";
 import { up } from "empathic/find";
 import { applyEdits, modify } from "jsonc-parser";
-import writeFileAtomic from "write-file-atomic";
 import {
   CONFIG_FILE,
   DEFAULT_OUT,
@@ -14,6 +13,7 @@ import { readJsonFile } from "../../json-file.js";
 import type { ProviderId } from "../../providers/index.js";
 import { SourceReader } from "../../read/index.js";
 import { loadProjects } from "../../read/tsconfig.js";
+import { replaceFile } from "../replace-file.js";
 
 type Manifest = Partial<
   Record<"scripts" | "dependencies" | "devDependencies", Record<string, string>>
@@ -151,6 +151,5 @@ function addScripts(present: Record<string, string>): void {
         `Kept your script "${name}". Add \`${command}\` to it if you want it to run there.`,
       );
   }
-  if (mark + text !== original)
-    writeFileAtomic.sync("package.json", mark + text);
+  if (mark + text !== original) replaceFile("package.json", mark + text);
 }

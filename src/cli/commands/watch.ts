@@ -1,10 +1,10 @@
 import { dirname, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { watch as watchPaths } from "chokidar";
 import type { ProjectFlags } from "../../config.js";
 import { Inputs, isInside, type Observation } from "../../inputs.js";
 import { Builder } from "../build/builder.js";
 import { outputStamp } from "../build/output.js";
+import { PathWatcher } from "../build/path-watcher.js";
 import { printFailure } from "../report.js";
 
 /** Lets an editor finish a save that takes several writes. */
@@ -32,12 +32,14 @@ export async function watch(flags: ProjectFlags): Promise<number> {
   let stamp = "";
   /** What the builder has loaded cannot be trusted after it has thrown. */
   let hasThrown = false;
-  const watcher = watchPaths([], {
-    ignoreInitial: true,
-    depth: 0,
-    atomic: false,
+  const watcher = new PathWatcher(async (path) => {
+    await sleep(SETTLE_MS);
+    notice(path);
+    await sleep(RECHECK_MS);
+    notice(path);
   });
-  const watched = new Set<string>();
+  /** For whatever changed before it was watched. */
+  const catchUp = () => setTimeout(notice, RECHECK_MS * 4);
   const stampNow = () =>
     builder.inputs.out ? outputStamp(builder.inputs.out) : "";
 
@@ -52,13 +54,7 @@ export async function watch(flags: ProjectFlags): Promise<number> {
       ([, path, answer]) =>
         answer === "" && (status !== 0 || !isInstalled(path)),
     );
-    const added = pathsToWatch(observations).filter(
-      (path) => !watched.has(path),
-    );
-    for (const path of added) watched.add(path);
-    watcher.add(added);
-    // Whatever changed before it was watched.
-    if (added.length > 0) setTimeout(notice, RECHECK_MS * 4);
+    if (watcher.add(pathsToWatch(observations))) catchUp();
     stamp = stampNow();
   };
 
@@ -93,18 +89,14 @@ export async function watch(flags: ProjectFlags): Promise<number> {
       !path || isInside(path, observed) || resolve(observed) === dirname(path);
     void enqueue(() => update(observations.filter(concerns)));
   };
-  watcher.on("error", printFailure).on("all", async (event, path) => {
-    if (event.startsWith("unlink")) watched.delete(path);
-    await sleep(SETTLE_MS);
-    notice(path);
-    await sleep(RECHECK_MS);
-    notice(path);
-  });
   await enqueue(run);
   console.log("Watching for changes.");
   for (;;) {
     await sleep(POLL_MS);
-    await enqueue(() => update(awaited, stampNow() !== stamp));
+    await enqueue(async () => {
+      if (await watcher.renew()) catchUp();
+      await update(awaited, stampNow() !== stamp);
+    });
   }
 }
 

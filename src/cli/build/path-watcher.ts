@@ -1,0 +1,45 @@
+import { statSync } from "node:fs";
+import { watch, type FSWatcher } from "chokidar";
+import { printFailure } from "../report.js";
+
+/** Watches a growing set of files and folders, but not the folders inside them. */
+export class PathWatcher {
+  readonly #onChange: (path: string) => void;
+  readonly #identities = new Map<string, string>();
+  #watcher: FSWatcher;
+
+  constructor(onChange: (path: string) => void) {
+    this.#onChange = onChange;
+    this.#watcher = this.#start();
+  }
+
+  /** Tells whether any of the paths is new. */
+  add(paths: string[]): boolean {
+    const added = paths.filter((path) => !this.#identities.has(path));
+    for (const path of added) this.#identities.set(path, identityOf(path));
+    this.#watcher.add(added);
+    return added.length > 0;
+  }
+
+  /** Starts over if a path was replaced, since a watch stays with the old one. Tells whether it did. */
+  async renew(): Promise<boolean> {
+    const known = [...this.#identities];
+    if (known.every(([path, was]) => identityOf(path) === was)) return false;
+    await this.#watcher.close();
+    this.#watcher = this.#start();
+    this.#identities.clear();
+    return this.add(known.map(([path]) => path));
+  }
+
+  #start(): FSWatcher {
+    return watch([], { ignoreInitial: true, depth: 0, atomic: false })
+      .on("error", printFailure)
+      .on("all", (_, path) => this.#onChange(path));
+  }
+}
+
+/** A file system may give a freed inode out again at once. */
+function identityOf(path: string): string {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  return `${stats?.ino} ${stats?.birthtimeMs}`;
+}
