@@ -23,6 +23,7 @@ function holdsOneValue(checker: ts.TypeChecker, symbol: ts.Symbol): boolean {
 /** A property that exists only to tell types apart, unlike `_brand_id: number`. */
 export function isBrand(checker: ts.TypeChecker, symbol: ts.Symbol): boolean {
   const { name, escapedName } = symbol;
+  if (!name.startsWith("_")) return false;
   if (/^__@(iterator|asyncIterator|toStringTag)@/.test(String(escapedName)))
     return false;
   if (isSymbolKeyed(symbol) || /^__(brand|flavor|nominal)_*$/.test(name))

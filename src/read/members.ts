@@ -10,14 +10,12 @@ export function isSymbolKeyed({ escapedName }: ts.Symbol): boolean {
 }
 
 export function isPrivate({ valueDeclaration, name }: ts.Symbol): boolean {
-  const flags = valueDeclaration
-    ? ts.getCombinedModifierFlags(valueDeclaration)
-    : 0;
+  if (!valueDeclaration || ts.isPropertySignature(valueDeclaration))
+    return false;
+  const flags = ts.getCombinedModifierFlags(valueDeclaration);
   return (
     (flags & ts.ModifierFlags.NonPublicAccessibilityModifier) !== 0 ||
-    (name.startsWith("#") &&
-      !!valueDeclaration &&
-      ts.isClassElement(valueDeclaration))
+    (name.startsWith("#") && ts.isClassElement(valueDeclaration))
   );
 }
 
@@ -67,7 +65,7 @@ export function notesOfProperty(
 ): Notes | undefined {
   const { checker } = reader.reading;
   let notes: Notes | undefined;
-  const all = new Set(sources);
+  const all = [...sources];
   for (const each of all) {
     const own = reader.notes.of(each);
     const isInherited = !sources.includes(each);
@@ -91,7 +89,7 @@ export function notesOfProperty(
     for (const base of heritageOf(holder))
       for (const overridden of checker.getTypeAtLocation(base).getProperty(name)
         ?.declarations ?? [])
-        all.add(overridden);
+        if (!all.includes(overridden)) all.push(overridden);
   }
   return notes;
 }

@@ -29,9 +29,12 @@ export interface Notes {
 }
 
 export function joinDescriptions(
-  ...texts: (string | undefined)[]
+  first: string | undefined,
+  second: string | undefined,
 ): string | undefined {
-  return [...new Set(texts)].filter(Boolean).join("\n") || undefined;
+  return first && second && first !== second
+    ? `${first}\n${second}`
+    : first || second || undefined;
 }
 
 /** What holds for a value that has both notes, `outer` being the nearer. */
@@ -52,17 +55,18 @@ export function combineNotes(
 /** Reads each declaration's notes once, reporting the tags that are wrong. */
 export class NoteReader {
   readonly #reading: Reading;
-  readonly #known = new Map<ts.Node, Notes | undefined>();
+  readonly #known = new Map<ts.Node, Notes | null>();
 
   constructor(reading: Reading) {
     this.#reading = reading;
   }
 
   of(declaration: ts.Node): Notes | undefined {
-    if (this.#known.has(declaration)) return this.#known.get(declaration);
+    const known = this.#known.get(declaration);
+    if (known !== undefined) return known ?? undefined;
     const doc = this.#reading.docOf(declaration);
     const notes = doc && this.fromDoc(doc, declaration);
-    this.#known.set(declaration, notes);
+    this.#known.set(declaration, notes ?? null);
     return notes;
   }
 
@@ -106,7 +110,7 @@ export class NoteReader {
           });
       }
     }
-    const clash = contradiction(notes.constraints ?? {});
+    const clash = notes.constraints && contradiction(notes.constraints);
     if (clash)
       this.#complain(
         doc.tags[0]!,

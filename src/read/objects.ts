@@ -52,10 +52,11 @@ export function readObject(
       reader.source.follow({ node: own.declarations[0]!, scope: undefined }));
   const ancestry =
     origin &&
-    reader.source.ancestry({
-      ...origin,
-      symbol: origin.symbol ?? (type.isClassOrInterface() ? own : undefined),
-    });
+    reader.source.ancestry(
+      !origin.symbol && type.isClassOrInterface()
+        ? { ...origin, symbol: own }
+        : origin,
+    );
 
   if (!reader.isResult) {
     if (ancestry?.context || isContextType(reader, type)) return HOLDS_CONTEXT;
@@ -71,7 +72,15 @@ export function readObject(
   const shape: ObjectShape = { kind: "object", properties: [] };
   const problems: Problem[] = [];
   const values = valuesOf(ancestry?.record);
+  const hasToJson =
+    reader.isResult && symbols.some(({ name }) => name === "toJSON");
   for (const symbol of symbols) {
+    // JSON would show what the compiler keeps private, unless the class says what to show.
+    if (reader.isResult && !hasToJson && isPrivate(symbol)) {
+      if (!(symbol.flags & ts.SymbolFlags.Method))
+        (shape.hidden ??= []).push(symbol.name);
+      continue;
+    }
     const outcome = readProperty(
       reader,
       shape,

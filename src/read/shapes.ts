@@ -157,34 +157,42 @@ export class ShapeReader {
   ): Outcome {
     if (written?.notes?.hidden) return HOLDS_HIDDEN;
     if (written?.notes?.context && !this.isResult) return HOLDS_CONTEXT;
+    const isBroken = types.some(isUnresolved);
+    // The parts of a type that is spelt out are each checked when they are read.
+    const isSpeltOut = !!written && !isBroken && isSpeltOutInPlace(written);
     const missing =
-      written && (written.unresolved ?? this.source.unresolvedIn(written.node));
-    if (types.some(isUnresolved) || (missing && !this.isResult)) {
+      written && !isSpeltOut
+        ? (written.unresolved ?? this.source.unresolvedIn(written.node))
+        : undefined;
+    if (isBroken || (missing && !this.isResult)) {
       if (this.reading.isNarrow) throw new NeedsWholeProject();
       return doesNotResolve(missing);
     }
-    const [type, second] = types;
+    const type = types[0];
     if (!type)
       return cannotCarry("undefined", "Use null for a value that is empty.");
     const notes = combineNotes(outer, written?.notes);
-    const isUnion = second || (written && ts.isUnionTypeNode(written.node));
-    if (
-      !isUnion &&
-      !(type.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection))
-    )
-      return this.#finish(readKind(this, type, written), written, notes);
+    const isUnion =
+      types.length > 1 || (written && ts.isUnionTypeNode(written.node));
+    const isComposite =
+      type.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection);
+    const read = (): Outcome => {
+      const outcome = isUnion
+        ? readUnion(this, types, written)
+        : isComposite
+          ? this.#withinNesting(type, () => readKind(this, type, written))
+          : readKind(this, type, written);
+      return this.#finish(outcome, written, notes);
+    };
+    // Nothing can refer to a type that has no name, except through its parent.
+    if (isSpeltOut || !(isUnion || isComposite)) return read();
 
     const ids = types.map((member) => (member as { id?: number }).id);
     const place =
       written &&
       (written.symbol ? written.scope?.id : this.source.scopes.keyOf(written));
     const key = `${ids} ${place} ${written?.name} ${notes ? JSON.stringify(notes) : ""}`;
-    return this.#once(key, written?.name || nameOf(type), () => {
-      const outcome = isUnion
-        ? readUnion(this, types, written)
-        : this.#withinNesting(type, () => readKind(this, type, written));
-      return this.#finish(outcome, written, notes);
-    });
+    return this.#once(key, written?.name || nameOf(type), read);
   }
 
   /** Reads each type once, and ties a knot where it refers to itself. */
@@ -215,8 +223,7 @@ export class ShapeReader {
 
   /** Stops a generic that grows as it recurses, as `T<X[]>` does inside `T<X>`. */
   #withinNesting(type: ts.Type, read: () => Outcome): Outcome {
-    const { checker } = this.reading;
-    const symbol = checker.isArrayType(type) ? undefined : type.getSymbol();
+    const symbol = type.getSymbol();
     const depth = this.#nesting.get(symbol) ?? 0;
     if (!symbol || builtinName(symbol)) return read();
     if (depth >= MAX_SELF_NESTING) {
@@ -299,6 +306,15 @@ export class ShapeReader {
       at: node && this.reading.positionOf(node),
     });
   }
+}
+
+function isSpeltOutInPlace({ node, start, scope }: Written): boolean {
+  if (node !== start || scope) return false;
+  return (
+    ts.isTypeLiteralNode(node) ||
+    ts.isArrayTypeNode(node) ||
+    ts.isUnionTypeNode(node)
+  );
 }
 
 function nameOf(type: ts.Type): string | undefined {

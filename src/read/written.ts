@@ -80,6 +80,11 @@ export class SourceFollower {
   #step(at: Written): boolean {
     const { node } = at;
     if (
+      node.kind <= ts.SyntaxKind.LastToken ||
+      node.kind === ts.SyntaxKind.TypeLiteral
+    )
+      return false;
+    if (
       ts.isParenthesizedTypeNode(node) ||
       ts.isNamedTupleMember(node) ||
       ts.isOptionalTypeNode(node) ||
@@ -91,8 +96,30 @@ export class SourceFollower {
     else if (ts.isIndexedAccessTypeNode(node))
       return this.#stepIntoProperty(at, node);
     else if (isReference(node)) return this.#stepThroughName(at, node);
-    else return false;
+    else {
+      for (const source of this.#computedFrom(node)) inheritGuards(at, source);
+      return false;
+    }
     return true;
+  }
+
+  /** The notes of what `typeof session.id` or a template literal type is made from. */
+  #computedFrom(node: ts.Node): (Notes | undefined)[] {
+    const notesAt = (part: ts.Node) =>
+      this.follow(siteOf(part, undefined)).notes;
+    if (ts.isTemplateLiteralTypeNode(node))
+      return node.templateSpans.map(notesAt);
+    const sources: (Notes | undefined)[] = [];
+    for (
+      let name = ts.isTypeQueryNode(node) && node.exprName;
+      name;
+      name = ts.isQualifiedName(name) && name.left
+    ) {
+      const declaration = this.#reading.symbolOf(name)?.valueDeclaration;
+      if (declaration && !ts.isFunctionLike(declaration))
+        sources.push(notesAt(declaration));
+    }
+    return sources;
   }
 
   #stepThroughName(at: Written, node: Reference): boolean {
@@ -171,6 +198,13 @@ export class SourceFollower {
    * scope of its properties and for what it inherits.
    */
   ancestry(written: Written): Ancestry {
+    if (!written.symbol && ts.isTypeLiteralNode(written.node))
+      return {
+        scope: written.scope,
+        unresolved: undefined,
+        context: !!written.notes?.context,
+        record: undefined,
+      };
     const bindings = new Map<ts.Node, Site>();
     const seen = new Set<ts.Node>();
     let [unresolved, context] = [written.unresolved, false];
@@ -194,7 +228,10 @@ export class SourceFollower {
     if (ts.isIntersectionTypeNode(node) || ts.isUnionTypeNode(node))
       return node.types;
     const keys = ts.isMappedTypeNode(node) && node.typeParameter.constraint;
-    if (keys && ts.isTypeOperatorNode(keys)) return [keys.type];
+    if (keys)
+      return (ts.isUnionTypeNode(keys) ? keys.types : [keys]).flatMap((each) =>
+        ts.isTypeOperatorNode(each) ? each.type : [],
+      );
     return (symbol?.declarations ?? []).flatMap((declaration) =>
       heritageOf(declaration),
     );
@@ -223,8 +260,8 @@ function inheritGuards(at: Written, from: Notes | undefined): void {
 
 /** What an interface or a class extends and implements. */
 export function heritageOf(declaration: ts.Node): ts.Node[] {
-  const { heritageClauses = [] } = declaration as ts.InterfaceDeclaration;
-  return heritageClauses.flatMap(({ types }) => types);
+  const { heritageClauses } = declaration as ts.InterfaceDeclaration;
+  return heritageClauses ? heritageClauses.flatMap(({ types }) => types) : [];
 }
 
 function declaresType(node: ts.Declaration): boolean {

@@ -561,6 +561,11 @@ export const declarations = {
     context: { more: 1, both: 2, key: 3, frozen: 4, maybe: 5, inline: 6 },
     takes: [[{ n: 7 }, [1, 2, 3, 4, 5, 6, 7]]],
   },
+  "context through typeof and a template": {
+    source: `/** @context */\ninterface Session { id: string }\n/** @context */\ntype UserId = string;\ndeclare const session: Session;\n${tool("export function t(id: typeof session.id, key: `user:${UserId}`, n: number) { return [id, key, n]; }")}`,
+    context: { id: 1, key: 2 },
+    takes: [[{ n: 3 }, [1, 2, 3]]],
+  },
   "documented ctx": {
     source: tool(
       "export function t(context: { topic: string }, n: number) { return [context, n]; }",

@@ -80,7 +80,7 @@ const errors = {
   ],
   "unresolved type": [
     takes("Order[]", `import type { Order } from "./missing.js";`),
-    /`a\.v` uses `Order`, which does not resolve/,
+    /`a\.v\[\]` uses `Order`, which does not resolve/,
     "Order[",
   ],
   "unresolved under Omit": [

@@ -363,3 +363,16 @@ test("reading again after each edit gives what a fresh run gives", async () => {
     ]);
   }
 });
+
+test("a result leaves out a class's private fields, unless the class says what to show", async () => {
+  const source = `class Client { url = "u"; constructor(private key: string) {} }
+    class Money { private cents = 5; toJSON() { return { cents: this.cents }; } }
+    ${tool(`export function t() { return { client: new Client("secret"), money: new Money() }; }`)}`;
+  const p = project({ "src/tools.ts": source });
+  await p.generate("openai");
+  const { openai, dispatch } = await p.load("openai");
+  const [{ content }] = openai.formatResults([
+    await dispatch({ id: "1", name: "t", arguments: {} }),
+  ]);
+  expect(content).toBe('{"client":{"url":"u"},"money":{"cents":5}}');
+});

@@ -23,7 +23,10 @@ export function decodeMeetingEndArguments(input: unknown, d: Decoder, key: Key):
     start: date(raw.start, d, "start"),
   };
   let read = 1;
-  if (d.given(raw.minutes, "minutes")) { read++; value.minutes = decodeMeetingEndMinutes(raw.minutes, d, "minutes"); }
+  if (d.given(raw.minutes, "minutes")) {
+    read++;
+    value.minutes = decodeMeetingEndMinutes(raw.minutes, d, "minutes");
+  }
   if (d.hasMore(raw, read)) d.only(raw, ["start", "minutes"]);
   return d.close(value);
 }

@@ -120,7 +120,10 @@ export function decodePublishArticleArguments(input: unknown, d: Decoder, key: K
     slug: decodeSlug(raw.slug, d, "slug"),
   };
   let read = 1;
-  if (d.given(raw.published, "published")) { read++; value.published = d.boolean(raw.published, "published"); }
+  if (d.given(raw.published, "published")) {
+    read++;
+    value.published = d.boolean(raw.published, "published");
+  }
   if (d.hasMore(raw, read)) d.only(raw, ["slug", "published"]);
   return d.close(value);
 }
@@ -194,7 +197,10 @@ export function decodeRefundOrderArguments(input: unknown, d: Decoder, key: Key)
     reason: d.literal(raw.reason, "reason", ["damaged", "late", "wrong_item", "unwanted"]),
   };
   let read = 3;
-  if (d.given(raw.destination, "destination")) { read++; value.destination = d.literal(raw.destination, "destination", ["card", "store_credit"]); }
+  if (d.given(raw.destination, "destination")) {
+    read++;
+    value.destination = d.literal(raw.destination, "destination", ["card", "store_credit"]);
+  }
   if (d.hasMore(raw, read)) d.only(raw, ["orderId", "cents", "reason", "destination"]);
   return d.close(value);
 }
@@ -282,7 +288,10 @@ export function decodeSearchCustomersArguments(input: unknown, d: Decoder, key: 
     query: decodeText(raw.query, d, "query"),
   };
   let read = 1;
-  if (d.given(raw.plan, "plan")) { read++; value.plan = d.literal(raw.plan, "plan", ["free", "team", "enterprise"]); }
+  if (d.given(raw.plan, "plan")) {
+    read++;
+    value.plan = d.literal(raw.plan, "plan", ["free", "team", "enterprise"]);
+  }
   if (d.given(raw.limit, "limit")) { read++; value.limit = decodePageSize(raw.limit, d, "limit"); }
   if (d.hasMore(raw, read)) d.only(raw, ["query", "plan", "limit"]);
   return d.close(value);
@@ -322,7 +331,10 @@ export function decodeNewCustomer(input: unknown, d: Decoder, key: Key): NewCust
     email: decodeStringFormatEmail(raw.email, d, "email"),
   };
   let read = 2;
-  if (d.given(raw.plan, "plan")) { read++; value.plan = d.literal(raw.plan, "plan", ["free", "team", "enterprise"]); }
+  if (d.given(raw.plan, "plan")) {
+    read++;
+    value.plan = d.literal(raw.plan, "plan", ["free", "team", "enterprise"]);
+  }
   if (d.hasMore(raw, read)) d.only(raw, ["name", "email", "plan"]);
   return d.close(value);
 }
@@ -355,8 +367,14 @@ function decodeCustomerPatch(input: unknown, d: Decoder, key: Key): CustomerPatc
   let read = 0;
   if (d.given(raw.name, "name")) { read++; value.name = decodeText(raw.name, d, "name"); }
   if (d.given(raw.email, "email")) { read++; value.email = decodeStringFormatEmail(raw.email, d, "email"); }
-  if (sentPhone !== undefined) { read++; value.phone = sentPhone === null ? null : decodeCustomerPatchPhone(sentPhone, d, "phone"); }
-  if (d.given(raw.plan, "plan")) { read++; value.plan = d.literal(raw.plan, "plan", ["free", "team", "enterprise"]); }
+  if (sentPhone !== undefined) {
+    read++;
+    value.phone = sentPhone === null ? null : decodeCustomerPatchPhone(sentPhone, d, "phone");
+  }
+  if (d.given(raw.plan, "plan")) {
+    read++;
+    value.plan = d.literal(raw.plan, "plan", ["free", "team", "enterprise"]);
+  }
   if (d.hasMore(raw, read)) d.only(raw, ["name", "email", "phone", "plan"]);
   return d.close(value);
 }
@@ -473,7 +491,10 @@ function decodeListOrdersOptions(input: unknown, d: Decoder, key: Key): ListOrde
   if (raw === undefined) return INVALID;
   const value: ListOrdersOptions = {};
   let read = 0;
-  if (d.given(raw.status, "status")) { read++; value.status = d.literal(raw.status, "status", ["placed", "shipped", "cancelled"]); }
+  if (d.given(raw.status, "status")) {
+    read++;
+    value.status = d.literal(raw.status, "status", ["placed", "shipped", "cancelled"]);
+  }
   if (d.given(raw.since, "since")) { read++; value.since = date(raw.since, d, "since"); }
   if (d.given(raw.limit, "limit")) { read++; value.limit = decodePageSize(raw.limit, d, "limit"); }
   if (d.hasMore(raw, read)) d.only(raw, ["status", "since", "limit"]);
@@ -491,7 +512,10 @@ export function decodeListOrdersArguments(input: unknown, d: Decoder, key: Key):
     customerId: decodeCustomerId(raw.customerId, d, "customerId"),
   };
   let read = 1;
-  if (d.given(raw.options, "options")) { read++; value.options = decodeListOrdersOptions(raw.options, d, "options"); }
+  if (d.given(raw.options, "options")) {
+    read++;
+    value.options = decodeListOrdersOptions(raw.options, d, "options");
+  }
   if (d.hasMore(raw, read)) d.only(raw, ["customerId", "options"]);
   return d.close(value);
 }
@@ -619,7 +643,10 @@ export function decodeSearchProductsArguments(input: unknown, d: Decoder, key: K
   const value: SearchProductsArguments = {};
   let read = 0;
   if (d.given(raw.query, "query")) { read++; value.query = d.string(raw.query, "query"); }
-  if (d.given(raw.inStockOnly, "inStockOnly")) { read++; value.inStockOnly = d.boolean(raw.inStockOnly, "inStockOnly"); }
+  if (d.given(raw.inStockOnly, "inStockOnly")) {
+    read++;
+    value.inStockOnly = d.boolean(raw.inStockOnly, "inStockOnly");
+  }
   if (d.hasMore(raw, read)) d.only(raw, ["query", "inStockOnly"]);
   return d.close(value);
 }
@@ -635,7 +662,10 @@ export function decodeCountTicketsArguments(input: unknown, d: Decoder, key: Key
     period: decodePeriod(raw.period, d, "period"),
   };
   let read = 1;
-  if (d.given(raw.by, "by")) { read++; value.by = d.literal(raw.by, "by", ["status", "priority", "channel", "day"]); }
+  if (d.given(raw.by, "by")) {
+    read++;
+    value.by = d.literal(raw.by, "by", ["status", "priority", "channel", "day"]);
+  }
   if (d.hasMore(raw, read)) d.only(raw, ["period", "by"]);
   return d.close(value);
 }
@@ -855,7 +885,17 @@ function decodeTicketFilterWithOpenedIn(input: unknown, d: Decoder, key: Key): T
 }
 
 // prettier-ignore
-type TicketFilter = TicketFilterWithAll | TicketFilterWithAny | TicketFilterWithNot | TicketFilterWithStatus | TicketFilterWithMinPriority | WithCustomerId | TicketFilterWithAssigneeId | TicketFilterWithTag | TicketFilterWithSubjectContains | TicketFilterWithOpenedIn;
+type TicketFilter =
+  | TicketFilterWithAll
+  | TicketFilterWithAny
+  | TicketFilterWithNot
+  | TicketFilterWithStatus
+  | TicketFilterWithMinPriority
+  | WithCustomerId
+  | TicketFilterWithAssigneeId
+  | TicketFilterWithTag
+  | TicketFilterWithSubjectContains
+  | TicketFilterWithOpenedIn;
 
 // prettier-ignore
 function decodeTicketFilter(input: unknown, d: Decoder, key: Key): TicketFilter {
@@ -889,7 +929,10 @@ export function decodeSearchTicketsArguments(input: unknown, d: Decoder, key: Ke
     filter: decodeTicketFilter(raw.filter, d, "filter"),
   };
   let read = 1;
-  if (d.given(raw.sort, "sort")) { read++; value.sort = d.literal(raw.sort, "sort", ["newest", "oldest", "priority"]); }
+  if (d.given(raw.sort, "sort")) {
+    read++;
+    value.sort = d.literal(raw.sort, "sort", ["newest", "oldest", "priority"]);
+  }
   if (d.given(raw.limit, "limit")) { read++; value.limit = decodePageSize(raw.limit, d, "limit"); }
   if (d.hasMore(raw, read)) d.only(raw, ["filter", "sort", "limit"]);
   return d.close(value);
@@ -923,8 +966,14 @@ export function decodeNewTicket(input: unknown, d: Decoder, key: Key): NewTicket
     body: decodeText(raw.body, d, "body"),
   };
   let read = 3;
-  if (d.given(raw.priority, "priority")) { read++; value.priority = d.literal(raw.priority, "priority", ["low", "normal", "high", "urgent"]); }
-  if (d.given(raw.channel, "channel")) { read++; value.channel = d.literal(raw.channel, "channel", ["email", "chat", "phone"]); }
+  if (d.given(raw.priority, "priority")) {
+    read++;
+    value.priority = d.literal(raw.priority, "priority", ["low", "normal", "high", "urgent"]);
+  }
+  if (d.given(raw.channel, "channel")) {
+    read++;
+    value.channel = d.literal(raw.channel, "channel", ["email", "chat", "phone"]);
+  }
   if (d.hasMore(raw, read)) d.only(raw, ["customerId", "subject", "priority", "channel", "body"]);
   return d.close(value);
 }
@@ -944,8 +993,14 @@ function decodeTicketPatch(input: unknown, d: Decoder, key: Key): TicketPatch {
   const value: TicketPatch = {};
   let read = 0;
   if (d.given(raw.subject, "subject")) { read++; value.subject = decodeText4(raw.subject, d, "subject"); }
-  if (d.given(raw.priority, "priority")) { read++; value.priority = d.literal(raw.priority, "priority", ["low", "normal", "high", "urgent"]); }
-  if (sentDueAt !== undefined) { read++; value.dueAt = sentDueAt === null ? null : date(sentDueAt, d, "dueAt"); }
+  if (d.given(raw.priority, "priority")) {
+    read++;
+    value.priority = d.literal(raw.priority, "priority", ["low", "normal", "high", "urgent"]);
+  }
+  if (sentDueAt !== undefined) {
+    read++;
+    value.dueAt = sentDueAt === null ? null : date(sentDueAt, d, "dueAt");
+  }
   if (d.hasMore(raw, read)) d.only(raw, ["subject", "priority", "dueAt"]);
   return d.close(value);
 }

@@ -28,7 +28,10 @@ export function decodeGetForecastArguments(input: unknown, d: Decoder, key: Key)
   };
   let read = 1;
   if (d.given(raw.days, "days")) { read++; value.days = decodeGetForecastDays(raw.days, d, "days"); }
-  if (d.given(raw.unit, "unit")) { read++; value.unit = d.literal(raw.unit, "unit", ["celsius", "fahrenheit"]); }
+  if (d.given(raw.unit, "unit")) {
+    read++;
+    value.unit = d.literal(raw.unit, "unit", ["celsius", "fahrenheit"]);
+  }
   if (d.hasMore(raw, read)) d.only(raw, ["city", "days", "unit"]);
   return d.close(value);
 }

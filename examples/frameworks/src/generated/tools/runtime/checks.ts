@@ -90,9 +90,16 @@ export function isUuid(text: string): boolean {
 }
 
 export function isUriReference(text: string): boolean {
-  return !/[^\w.~:/?#[\]@!$&'()*+,;=%-]|%(?![\da-f]{2})/i.test(text);
+  if (/[^\w.~:/?#[\]@!$&'()*+,;=%-]|%(?![\da-f]{2})/i.test(text)) return false;
+  // Brackets stand only around an IPv6 host.
+  const host =
+    /^(?:[^:/?#[\]]+:)?\/\/(?:[^/?#[\]]*@)?\[([^\]]*)\](?::\d*)?(?![^/?#])/.exec(
+      text,
+    );
+  if (host && !isIpv6(host[1]!)) return false;
+  return /^[^#[\]]*(?:#[^#[\]]*)?$/.test(text.slice(host?.[0].length));
 }
 
 export function isUri(text: string): boolean {
-  return /^[a-z][a-z\d+.-]*:/i.test(text) && isUriReference(text);
+  return /^[a-z][a-z\d+.-]*:[^?#]/i.test(text) && isUriReference(text);
 }

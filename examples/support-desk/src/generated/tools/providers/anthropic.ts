@@ -114,6 +114,8 @@ interface Request extends Pick<Block, "cache_control"> {
   messages?: Message[];
   system?: string | Block[];
   tools?: Block[];
+  container?: string | object | null;
+  output_config?: { format?: unknown };
   tool_choice?: {
     type: string;
     name?: string;
@@ -161,11 +163,12 @@ export function bind<T extends Toolset>(
       return { settles: "all", calls };
     },
     toolFields,
-    body: (request, { selection, messages, stream }) =>
+    body: (request, { selection, messages, stream, container }) =>
       defined({
         ...request,
         ...toolFields(selection, request),
-        messages,
+        messages: mayCite(request, messages) ? messages : messages.map(uncited),
+        container: inContainer(request.container, container),
         stream: stream || undefined,
       }),
     clientKey: "messages",
@@ -181,6 +184,32 @@ function blocksOf(content: string | Block[] = []): Block[] {
   return typeof content === "string"
     ? [{ type: "text", text: content }]
     : content;
+}
+
+/** Calls that the model's own code made can only be answered in its container. */
+function inContainer(own: Request["container"], id: string | undefined) {
+  if (!id) return own;
+  return own && typeof own === "object" ? { ...own, id } : id;
+}
+
+/** Citations are refused beside an output format, or a document without them. */
+function mayCite({ output_config }: Request, messages: Message[]): boolean {
+  const agrees = ({ type, citations, content }: Block): boolean =>
+    type === "document"
+      ? (citations as { enabled?: boolean } | null)?.enabled === true
+      : !Array.isArray(content) || content.every(agrees);
+  return !output_config?.format && messages.every(agrees);
+}
+
+/** Turns citations off for the documents in results. */
+function uncited<Holder extends Block>(holder: Holder): Holder {
+  const { type, content } = holder;
+  if (!Array.isArray(content)) return holder;
+  const change = (block: Block) =>
+    type === "tool_result" && block.type === "document"
+      ? { ...block, citations: { enabled: false } }
+      : uncited(block);
+  return { ...holder, content: content.map(change) };
 }
 
 function toolChoice(

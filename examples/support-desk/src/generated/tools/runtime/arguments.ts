@@ -2,7 +2,7 @@
 
 import type { ArgumentLimits, FailureKind, Issue, Parsed } from "./calls.js";
 import { shorten } from "./decoder-wording.js";
-import { Decoder, TooLarge, type Decode } from "./decoder.js";
+import { Decoder, TooLarge, type Decode, type Repairs } from "./decoder.js";
 import { readJson } from "./json-reader.js";
 import { platform } from "./platform.js";
 
@@ -62,7 +62,8 @@ function quickly<T>(
   const value = decode(input, d, "");
   d.spend(0);
   if (d.faults > 0) return undefined;
-  const repairs = d.repairs.length > 0 ? d.repairs.splice(0) : NO_REPAIRS;
+  const repairs =
+    d.repairs.length > 0 ? listed(d.repairs.splice(0)) : NO_REPAIRS;
   d.strictForms = 0;
   d.memory = undefined;
   spare = d;
@@ -104,7 +105,7 @@ function carefully<T>(
 
   const value = decode(input, d, "");
   d.spend(0);
-  if (d.faults === 0) return { ok: true, value, repairs: d.repairs };
+  if (d.faults === 0) return { ok: true, value, repairs: listed(d.repairs) };
   const lines = d.issues.slice(0, LINES_SHOWN).map(({ path, message }) => {
     return `- ${shorten(path || "arguments", 100)}: ${shorten(message, 250)}`;
   });
@@ -113,6 +114,14 @@ function carefully<T>(
   const message = `The arguments are invalid:\n${lines.join("\n")}`;
   const error = { kind: "invalid_arguments" as const, message };
   return { ok: false, error: { ...error, issues: d.issues } };
+}
+
+function listed(repairs: Repairs, list: Issue[] = []): Issue[] {
+  for (const repair of repairs) {
+    if (Array.isArray(repair)) listed(repair, list);
+    else list.push(repair);
+  }
+  return list;
 }
 
 function failure(kind: FailureKind, message: string): Parsed<never> {

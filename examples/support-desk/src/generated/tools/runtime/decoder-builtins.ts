@@ -3,7 +3,8 @@
 // Values that travel as strings and arrive as the real thing. Each decoder also
 // takes the real thing, since some frameworks validate their own output again.
 import { isDateTime } from "./checks.js";
-import { INVALID, type Decoder, type Key } from "./decoder.js";
+import { digitsOf } from "./decoder-numbers.js";
+import type { Decoder, Key } from "./decoder.js";
 import { platform, type Url } from "./platform.js";
 
 /** Parsing longer digits takes more than linear time. */
@@ -24,8 +25,8 @@ export function date(input: unknown, d: Decoder, key: Key): Date {
 
 export function bigint(input: unknown, d: Decoder, key: Key): bigint {
   if (typeof input === "bigint") return input;
-  const text = d.string(input, key);
-  if (text === INVALID) return INVALID;
+  const isText = typeof input === "string" || (d.careful && digitsOf(input));
+  const text = isText ? d.string(input, key) : "";
   if (text.length <= MAX_DIGITS && /^-?\d+$/.test(text)) return BigInt(text);
   return d.refuse(key, `a string of 1 to ${MAX_DIGITS} digits`, input);
 }

@@ -69,13 +69,15 @@ export function entries<T>(
   d.enter(key);
   const result = asMap ? new Map<string, T>() : {};
   const add = (name: string, part: unknown) => {
-    d.spend(name.length);
-    decodeKey?.(name, d, name);
+    if (decodeKey) decodeKey(name, d, name);
+    else d.spend(name.length);
     const value = decodeValue(part, d, name);
     if (result instanceof Map) result.set(name, value);
     else put(result, name, value);
   };
   if (Array.isArray(sent)) addListed(sent, d, add);
+  else if (sent instanceof Map)
+    sent.forEach((part, name) => add(String(name), part));
   else
     for (const name of Object.keys(sent as Fields)) {
       const part = (sent as Fields)[name];
@@ -97,6 +99,7 @@ function addListed(
     d.only(entry, ["key", "value"]);
     const name = d.close(d.string(entry["key"], "key"));
     if (name === undefined) continue;
+    d.room += name.length; // `add` counts it.
     if (seen.has(name)) d.fault(i, `repeats the key ${show(name)}`);
     else add(name, entry["value"]);
     seen.add(name);

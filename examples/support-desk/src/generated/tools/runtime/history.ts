@@ -12,6 +12,8 @@ export interface Review {
   ids: Set<string>;
   /** The calls at the end that have no result yet. */
   open: ToolCall[];
+  /** Calls that were left without a result, by the message that followed. */
+  passedOver: Map<number, ToolCall[]>;
   /** The model has made calls since it was last spoken to. */
   underWay: boolean;
 }
@@ -19,11 +21,18 @@ export interface Review {
 export function review(adapter: Adapter, history: readonly unknown[]): Review {
   const ids = new Set<string>();
   const unanswered = new Map<string | undefined, ToolCall>();
+  const left = new Map<string | undefined, [number, ToolCall]>();
   let underWay = false;
   history.forEach((message, position) => {
     const { prompt, settles, calls = [] } = adapter.scan(message, position);
+    for (const id of settles === "all" ? [] : (settles ?? [])) {
+      unanswered.delete(id);
+      // Some APIs take a result that comes after the next prompt.
+      left.delete(id);
+    }
+    if (prompt)
+      unanswered.forEach((call, id) => left.set(id, [position, call]));
     if (prompt || settles === "all") unanswered.clear();
-    else settles?.forEach((id) => unanswered.delete(id));
     underWay = calls.length > 0 || (underWay && !prompt);
     for (const call of calls) {
       ids.add(call.id);
@@ -35,7 +44,11 @@ export function review(adapter: Adapter, history: readonly unknown[]): Review {
       ? { ...call, truncated: true }
       : call,
   );
-  return { ids, open, underWay };
+  const passedOver = new Map<number, ToolCall[]>();
+  for (const [position, call] of left.values()) {
+    passedOver.set(position, [...(passedOver.get(position) ?? []), call]);
+  }
+  return { ids, open, passedOver, underWay };
 }
 
 /** The messages that give results to the model. */

@@ -28,7 +28,9 @@ export function nearest(
   if (word.length > 128) return undefined;
   const target = bare(word);
   let best: string | undefined;
-  let bound = Math.max(1, Math.floor(target.length / 3)) + 1;
+  // One letter is no slip for another.
+  const allowed = target.length < 2 ? 0 : Math.max(1, target.length / 3);
+  let bound = Math.floor(allowed) + 1;
   for (const candidate of candidates) {
     const other = bare(candidate);
     if (Math.abs(other.length - target.length) >= bound) continue;

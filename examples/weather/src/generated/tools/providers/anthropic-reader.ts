@@ -33,10 +33,11 @@ interface Reply {
   content?: Block[];
   stop_reason?: string | null;
   usage?: Record<string, number | null>;
+  container?: { id: string } | null;
   message?: Reply;
   index?: number;
   content_block?: Block;
-  delta?: Block & Pick<Reply, "stop_reason">;
+  delta?: Block & Pick<Reply, "stop_reason" | "container">;
   incomplete?: boolean;
   error?: { message?: string };
 }
@@ -77,9 +78,29 @@ export function reader(turn: TurnBuilder): Reader<Message> {
     const call = isCall
       ? turn.open(block.id, nameOf(block), block.input)
       : undefined;
-    turn.discard(slots.get(index)?.call);
+    drop(index);
+    if (block.type === "fallback") dropDeclined();
     slots.set(index, { block, call, json: "" });
     return call;
+  }
+
+  function drop(index: number | undefined) {
+    turn.discard(slots.get(index)?.call);
+    slots.delete(index);
+  }
+
+  /** A call that the server has begun, and has given no result for. */
+  function isUnsettled({ block, call }: Slot): boolean {
+    const answers = (other: Slot) => other.block.tool_use_id === block.id;
+    return !call && "input" in block && ![...slots.values()].some(answers);
+  }
+
+  /** Another model takes over from one that declined, whose calls must not run. */
+  function dropDeclined() {
+    for (const [index, slot] of slots) {
+      const isInner = /thinking$|^connector_text$/.test(slot.block.type ?? "");
+      if (slot.call || isInner || isUnsettled(slot)) drop(index);
+    }
   }
 
   function extend(slot: Slot, delta: Block) {
@@ -106,13 +127,13 @@ export function reader(turn: TurnBuilder): Reader<Message> {
       return slot && delta && extend(slot, delta);
     if (reply.message) return read(reply.message);
     if (reply.content_block) start(index, reply.content_block);
-    if (type === "content_block_stop" && reply.incomplete) {
-      turn.discard(slot?.call);
-      slots.delete(index);
-    } else if (type === "content_block_stop") turn.close(slot?.call);
+    if (type === "content_block_stop" && reply.incomplete) drop(index);
+    else if (type === "content_block_stop") turn.close(slot?.call);
     if (type === "error") turn.end("error", reply.error?.message);
     reply.content?.forEach((block, at) => turn.close(start(at, block)));
-    turn.endWith(STOPS, (delta ?? reply).stop_reason);
+    const { stop_reason, container } = delta ?? reply;
+    turn.endWith(STOPS, stop_reason);
+    if (container) turn.container = container.id;
     if (!usage) return;
     const count = (key: string) =>
       (counts[key] = usage[key] ?? counts[key] ?? 0);
@@ -128,16 +149,15 @@ export function reader(turn: TurnBuilder): Reader<Message> {
   }
 
   function messages(): Message[] {
-    const all = [...slots.values()];
-    const settled = new Set(all.map(({ block }) => block.tool_use_id));
-    const blocks = all.flatMap(({ block, call, json }): Block[] => {
+    const blocks = [...slots.values()].flatMap((slot): Block[] => {
+      const { block, call, json } = slot;
       if (call) {
         const { id, name, input } = turn.sendable(call);
         return [{ ...block, id, input, ...(!block.toolset_name && { name }) }];
       }
       if (block.type === "text" && !block.text?.trim()) return [];
       // The server will never finish its own call in a cut turn.
-      if (turn.isCut && "input" in block && !settled.has(block.id)) return [];
+      if (turn.isCut && isUnsettled(slot)) return [];
       return [
         json ? { ...block, input: sendableArguments(json).input } : block,
       ];

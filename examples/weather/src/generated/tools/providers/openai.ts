@@ -126,7 +126,7 @@ export function bind<T extends Toolset>(
         id: wire.id ?? "",
         ...called(wire),
       }));
-      return { prompt: role === "user", settles: "all", calls };
+      return { prompt: role !== "assistant", settles: "all", calls };
     },
     toolFields,
     body(request, { selection, messages, stream }) {

@@ -40,6 +40,7 @@ export interface Step<Message> {
   /** The run's last response, and how many messages it ends after. */
   stored: { id: string | undefined; length: number } | undefined;
   token: string | undefined;
+  container: string | undefined;
 }
 
 export interface SendOptions {

@@ -43,10 +43,17 @@ export interface Outcome<T extends Toolset, Message> {
   reason?: string;
   /** The last response's id, where the provider keeps conversations. */
   responseId?: string;
+  /** Where the provider runs the model's code. A resumed request names it. */
+  container?: string;
 }
 
 type Options = RunOptions<AnyTools, unknown, { stream?: unknown }>;
 type Progress = Omit<Outcome<AnyTools, unknown>, "stop">;
+
+const NOT_ALLOWED =
+  "The call did not run, because none was allowed in this turn.";
+const PASSED_OVER =
+  "The conversation went on without this call's result. Do not assume that it ran.";
 
 /** Carries a conversation on until the model needs no more results. */
 export async function run(
@@ -81,12 +88,21 @@ async function converse(
   const stream = options.stream ?? request.stream === true;
   const { messages, results } = progress;
   const selected = select(table, options);
-  const { ids, open, underWay } = review(adapter, messages);
-  const record = (answered: ToolResult<AnyTools>[]) => {
+  const record = (answered: ToolResult<AnyTools>[], at = messages.length) => {
     for (const result of answered) results.push(result);
-    const answers = answerMessages(adapter, table, answered, options);
-    for (const message of answers) messages.push(message);
+    messages.splice(
+      at,
+      0,
+      ...answerMessages(adapter, table, answered, options),
+    );
   };
+  const deny = (calls: ToolCall[], message: string) =>
+    calls.map((call) => denial(call, message, options));
+  const { length } = messages;
+  for (const [at, left] of review(adapter, messages).passedOver)
+    record(deny(left, PASSED_OVER), at + messages.length - length);
+  // Afresh, since an id may come from a call's place.
+  const { ids, open, underWay } = review(adapter, messages);
   let calls = open;
   let stored: Step<unknown>["stored"];
   let turnsLeft = Math.floor(maxTurns);
@@ -105,7 +121,14 @@ async function converse(
     }
     const builder = new TurnBuilder(table, onEvent, ids, messages.length);
     const reader = adapter.reader(builder);
-    const step = { selection, stream, stored, messages: [...messages] };
+    const { container } = progress;
+    const step = {
+      selection,
+      stream,
+      stored,
+      container,
+      messages: [...messages],
+    };
     do {
       const body = adapter.body(request, { ...step, token: builder.token });
       builder.resume();
@@ -115,6 +138,7 @@ async function converse(
     const turn = builder.finish(reader);
     progress.text = turn.text;
     progress.usage = addUsage(progress.usage, turn.usage);
+    if (builder.container) progress.container = builder.container;
     if (signal?.aborted && turn.stop === "truncated") return "aborted";
     if (turn.stop === "error") {
       progress.reason = turn.reason ?? "";
@@ -129,7 +153,7 @@ async function converse(
     calls = turn.stop === "tool_calls" && mayCall ? turn.calls : [];
     if (turn.stop !== "tool_calls")
       record(await dispatchAll(table, turn.calls, options));
-    else if (!mayCall) record(turn.calls.map((call) => deny(call, options)));
+    else if (!mayCall) record(deny(turn.calls, NOT_ALLOWED));
     if (turn.stop !== "tool_calls" && turn.stop !== "paused") return turn.stop;
     if (turnsLeft === 0) return "max_turns";
   }
@@ -142,10 +166,12 @@ function relax(selection: Selection): Selection {
   return { ...selection, relaxed: true, choice: forcing ? "auto" : choice };
 }
 
-function deny(call: ToolCall, { onEvent }: Options): ToolResult<AnyTools> {
+function denial(
+  call: ToolCall,
+  message: string,
+  { onEvent }: Options,
+): ToolResult<AnyTools> {
   const about = { id: call.id, name: toolName(call.name) };
-  const message =
-    "The call did not run, because none was allowed in this turn.";
   const error = { kind: "denied" as const, message };
   const result = { ...about, ok: false as const, error };
   emit(onEvent, { type: "result", ...about, result });
@@ -157,7 +183,7 @@ function carrying(thrown: unknown, progress: Progress): unknown {
   const error = Object.isExtensible(thrown)
     ? thrown
     : Object.assign(new Error("The request failed."), { cause: thrown });
-  for (const key of ["messages", "results", "usage"] as const) {
+  for (const key of ["messages", "results", "usage", "container"] as const) {
     const field = { value: progress[key], configurable: true, writable: true };
     Object.defineProperty(error, key, field);
   }

@@ -14,20 +14,22 @@ const MAX_DEPTH = 500;
 
 export interface SendableArguments {
   input: object;
-  /** The text as sent, where it needed no change. */
+  /** The text of `input`, with its numbers as they were written. */
   json?: string;
 }
 
 export function sendableArguments(raw: unknown): SendableArguments {
   let value = raw;
   for (let layer = 0; layer < 3 && typeof value === "string"; layer++) {
-    const text = value;
+    let json: string | undefined = value;
     try {
-      value = JSON.parse(text);
-      if (layer === 0 && isSendable(value)) return { input: value, json: text };
+      value = JSON.parse(json);
     } catch {
-      value = text.trim() ? repaired(text) : null;
+      json = repaired(json);
+      if (json === undefined) return unusable(raw);
+      value = JSON.parse(json);
     }
+    if (isSendable(value)) return { input: value, json };
   }
   value ??= {};
   return isSendable(value) ? { input: value } : unusable(raw);
@@ -56,13 +58,22 @@ export function sendableName(table: ToolTable, called: string): string {
   return legal;
 }
 
-/** Gives `false`, which is not sendable, for text that has no one reading. */
-function repaired(text: string): unknown {
+/** Repaired JSON text, or undefined where the text has no one reading. */
+function repaired(text: string): string | undefined {
+  if (!text.trim()) return "null";
   const read = readJson(text, MAX_DEPTH);
-  if (read.ok === false) return false;
-  const plain = (_key: string, value: unknown) =>
-    typeof value === "symbol" ? Number(value.description) : value;
-  return JSON.parse(JSON.stringify(read.value, plain));
+  return read.ok === false ? undefined : written(read.value);
+}
+
+/** Keeps each number's digits, since a resumed run reads them again. */
+function written(value: unknown): string {
+  if (typeof value === "symbol") return value.description!;
+  if (Array.isArray(value)) return `[${value.map(written).join()}]`;
+  if (Object(value) !== value) return JSON.stringify(value);
+  const pairs = Object.entries(value as object).map(
+    ([key, item]) => `${JSON.stringify(key)}:${written(item)}`,
+  );
+  return `{${pairs.join()}}`;
 }
 
 function isSendable(value: unknown): value is object {

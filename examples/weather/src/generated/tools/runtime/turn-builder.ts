@@ -48,6 +48,8 @@ export class TurnBuilder {
   responseId: string | undefined = undefined;
   /** Continues a paused turn, sent beside the same request. */
   token: string | undefined = undefined;
+  /** Where the provider runs the model's code. */
+  container: string | undefined = undefined;
   readonly table: ToolTable;
   /** How many messages come before this turn. */
   readonly position: number;
