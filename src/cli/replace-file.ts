@@ -1,9 +1,14 @@
 import { mkdirSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { dirname } from "node:path";
-import writeFileAtomic from "write-file-atomic";
+import type WriteFileAtomic from "write-file-atomic";
 
 /** Writes a file whole or not at all, even if the run is killed or the disk fills up. */
 export function replaceFile(path: string, data: string | Buffer): void {
+  // Loaded late: a run with nothing changed writes nothing.
+  const writeFileAtomic = createRequire(import.meta.url)(
+    "write-file-atomic",
+  ) as typeof WriteFileAtomic;
   mkdirSync(dirname(path), { recursive: true });
   // The library's own write takes a short one, as on a full disk, for success.
   writeFileAtomic.sync(path, "", {

@@ -3,24 +3,39 @@ import { Project, ts } from "ts-morph";
 /** Where TypeScript's own declarations are served from. */
 export const LIBRARY_FOLDER = "/toolwright/lib";
 
-const texts = new Map<string, string | undefined>();
+/** Half of the library, and all but never in a signature. */
+const RARE =
+  "(?:(?:Big)?(?:Int|Uint|Float)(?!8Array)\\w*Array|Int8Array|DataView|Atomics)(?:Constructor)?";
+const RARE_DECLARATIONS = new RegExp(
+  `\\binterface ${RARE}\\b[^{}]*\\{[^{}]*\\}|\\bdeclare var ${RARE}:\\w+;`,
+  "g",
+);
+
 let bundled: ts.ModuleResolutionHost | undefined;
 
-/** One of the declaration files that ts-morph brings, without its comments, which are most of it. */
-export function libraryText(path: string): string | undefined {
-  bundled ??= new Project({
+function bundledFiles(): ts.ModuleResolutionHost {
+  return (bundled ??= new Project({
     useInMemoryFileSystem: true,
-  }).getModuleResolutionHost();
-  if (!texts.has(path)) {
-    const source = path.replace(LIBRARY_FOLDER, "/node_modules/typescript/lib");
-    texts.set(
-      path,
-      bundled.fileExists(source)
-        ? bundled.readFile(source)!.replace(/\/\*[^]*?\*\//g, "")
-        : undefined,
-    );
-  }
-  return texts.get(path);
+  }).getModuleResolutionHost());
+}
+
+const bundledPath = (path: string): string =>
+  path.replace(LIBRARY_FOLDER, "/node_modules/typescript/lib");
+
+export function isLibraryFile(path: string): boolean {
+  return (
+    path.startsWith(LIBRARY_FOLDER) &&
+    bundledFiles().fileExists(bundledPath(path))
+  );
+}
+
+/**
+ * One of the declaration files that ts-morph brings. A narrow workspace goes
+ * without rare types, and widens if one is named.
+ */
+export function libraryText(path: string, narrow: boolean): string {
+  const text = bundledFiles().readFile(bundledPath(path))!;
+  return narrow ? text.replace(RARE_DECLARATIONS, "") : text;
 }
 
 /** The project's libraries, less those of browsers and other hosts. */

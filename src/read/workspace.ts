@@ -2,7 +2,12 @@ import { posix } from "node:path";
 import { Project, ts, type FileSystemHost } from "ts-morph";
 import { isInside, toPosix, type Inputs } from "../inputs.js";
 import { disguiseDocs } from "./doc-comment.js";
-import { languageLibrary, LIBRARY_FOLDER, libraryText } from "./library.js";
+import {
+  isLibraryFile,
+  languageLibrary,
+  LIBRARY_FOLDER,
+  libraryText,
+} from "./library.js";
 import type { SourceProject } from "./tsconfig.js";
 
 /** Stands in for the DOM's and Node's types in a narrow workspace. */
@@ -28,6 +33,7 @@ export class Workspace {
   readonly #project: Project;
   readonly #source: SourceProject;
   readonly #inputs: Inputs;
+  readonly #isNarrow: boolean;
   readonly #options: ts.CompilerOptions;
   readonly #resolutions: ts.ModuleResolutionCache;
   readonly #host: ts.ModuleResolutionHost = {
@@ -39,6 +45,7 @@ export class Workspace {
 
   constructor(source: SourceProject, inputs: Inputs, narrow: boolean) {
     this.#source = source;
+    this.#isNarrow = narrow;
     this.#inputs = inputs;
     this.#outputIndex = `${toPosix(inputs.out!)}/index.ts`;
     this.#ownFiles = new Set([...source.files, this.#outputIndex]);
@@ -155,8 +162,7 @@ export class Workspace {
 
   #kind(path: string): "file" | "directory" | undefined {
     if (path === STAND_INS || path === this.#outputIndex) return "file";
-    if (path.startsWith(LIBRARY_FOLDER))
-      return libraryText(path) === undefined ? undefined : "file";
+    if (isLibraryFile(path)) return "file";
     if (!isInside(this.#inputs.out!, path)) return this.#inputs.kind(path);
     return isInside(path, this.#outputIndex) ? "directory" : undefined;
   }
@@ -164,7 +170,7 @@ export class Workspace {
   #text(path: string): string | undefined {
     if (path === STAND_INS) return STAND_INS_TEXT;
     if (path === this.#outputIndex) return OUTPUT_TEXT;
-    if (path.startsWith(LIBRARY_FOLDER)) return libraryText(path);
+    if (isLibraryFile(path)) return libraryText(path, this.#isNarrow);
     const text = this.#kind(path) && this.#inputs.text(path);
     // JavaScript has its types in its doc comments, and JSX may hold any text.
     return text && /\.[cm]?ts$/.test(path) ? disguiseDocs(text) : text;

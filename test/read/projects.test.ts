@@ -188,6 +188,11 @@ test.each([
     "users.toSorted()",
   ],
   [
+    "a type that the shortcut goes without",
+    "",
+    "Array.from(new Float32Array(1), () => users[0])",
+  ],
+  [
     "a function in another file",
     `import { first } from "./first.js";`,
     "first(users)",

@@ -1,16 +1,7 @@
 import { mkdirSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 import { crc32 } from "node:zlib";
-import envPaths from "env-paths";
 import { replaceFile } from "../replace-file.js";
-
-/** Shared by all of a user's projects, and safe to delete. */
-export const userCachePath = (name: string): string =>
-  join(
-    process.env.TOOLWRIGHT_CACHE_DIR ||
-      envPaths("toolwright", { suffix: "" }).cache,
-    name,
-  );
 
 const CHECKSUM_BYTES = 4;
 

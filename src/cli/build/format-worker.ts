@@ -7,8 +7,9 @@ import { localFormatter } from "../../emit/prettier.js";
 import { styleModule } from "../../emit/style.js";
 import { templatesFor } from "../../emit/templates.js";
 import { digest } from "../../inputs.js";
-import { readJsonCache, userCachePath, writeJsonCache } from "./cache.js";
+import { readJsonCache, writeJsonCache } from "./cache.js";
 import type { WorkerFunctions } from "./format-thread.js";
+import { userCachePath } from "./user-cache.js";
 
 /** Enough for every template in several styles. */
 const MAX_ENTRIES = 600;
