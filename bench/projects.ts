@@ -97,7 +97,7 @@ export class Project {
 }
 
 /** Three kinds of tool in turn, no two of them with the same arguments. */
-export function toolSource(i: number): string {
+function toolSource(i: number): string {
   const kinds = [
     `export interface Booking${i} {
   /** Who travels. */

@@ -86,17 +86,20 @@ async function* runtimeRows(): AsyncGenerator<Growth> {
     }),
     rows: (factor) => booking(factor * 19_000),
   };
+  const parse = (text: string): void => {
+    if (!out.parseArguments("book0", text).ok)
+      throw new Error("the arguments were refused");
+  };
+  const paths: [string, string, (text: string) => unknown][] = [
+    ["bare `JSON.parse`", "}", JSON.parse],
+    ["valid", "}", parse],
+    ["repaired", ",}", parse],
+  ];
   for (const [shape, valueAt] of Object.entries(shapes))
-    for (const [path, ending] of [
-      ["valid", "}"],
-      ["repaired", ",}"],
-    ])
+    for (const [path, ending, read] of paths)
       yield growth(`1 MB of arguments, ${shape}, ${path}`, (factor) => {
         const text = JSON.stringify(valueAt(factor)).slice(0, -1) + ending;
-        return () => {
-          if (!out.parseArguments("book0", text).ok)
-            throw new Error("the arguments were refused");
-        };
+        return () => read(text);
       });
   for (const [id, eventsOf] of Object.entries(STREAMS))
     yield growth(`\`${id}\` previews, 250 KB in 16-byte pieces`, (factor) => {

@@ -19,7 +19,7 @@ function withLineEnds(text: string, { endOfLine }: Options): string {
 }
 
 /** The options under which a section of code is formatted, if they differ from the defaults. */
-export function sectionOptions(options: Options): Options | undefined {
+function sectionOptions(options: Options): Options | undefined {
   const { endOfLine: _, ...others } = options;
   return Object.keys(others).length > 0 && !needsWholeFile(options)
     ? others

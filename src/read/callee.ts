@@ -39,7 +39,7 @@ function unwrap(node: ts.Node): ts.Node {
   return isWrapper ? unwrap(node.expression) : node;
 }
 
-export function functionOf(node: ts.Node): ts.SignatureDeclaration | undefined {
+function functionOf(node: ts.Node): ts.SignatureDeclaration | undefined {
   if (ts.isFunctionLike(node)) return node;
   const held = ts.isExportAssignment(node)
     ? node.expression

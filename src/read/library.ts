@@ -3,7 +3,7 @@ import { Project, ts } from "ts-morph";
 /** Where TypeScript's own declarations are served from. */
 export const LIBRARY_FOLDER = "/toolwright/lib";
 
-/** Half of the library, and all but never in a signature. */
+/** A third of the library, and all but never in a signature. */
 const RARE =
   "(?:(?:Big)?(?:Int|Uint|Float)(?!8Array)\\w*Array|Int8Array|DataView|Atomics)(?:Constructor)?";
 const RARE_DECLARATIONS = new RegExp(

@@ -69,7 +69,7 @@ export function pathText({ path }: Pick<Problem, "path">): string {
   return `\`${steps.join(".").replaceAll(".[", "[")}\``;
 }
 
-export const CONTEXT_FIX =
+const CONTEXT_FIX =
   "If your code supplies it rather than the model, make it a parameter marked @context. Otherwise make it optional, or leave it out with Omit.";
 
 export function cannotCarry(what: string, fix = CONTEXT_FIX): Refusal {
