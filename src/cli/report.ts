@@ -8,6 +8,7 @@ import {
   type Diagnostic,
   type Position,
 } from "../model/diagnostic.js";
+import { counted } from "../model/wording.js";
 
 /** Warnings beyond these get a line each, without a code frame. */
 const MAX_WARNINGS = 20;
@@ -22,9 +23,6 @@ export function paint(
 }
 
 export const shownPath = (path: string): string => relative(".", path) || ".";
-
-export const counted = (count: number, noun: string): string =>
-  `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 /** Prints to standard error, the errors last, where they are seen. */
 export function printDiagnostics(diagnostics: readonly Diagnostic[]): void {

@@ -1,5 +1,4 @@
 import { admits } from "../import/admits.js";
-import { joinText } from "../import/reading.js";
 import type { Constraints } from "../model/constraints.js";
 import {
   resolve,
@@ -10,6 +9,7 @@ import {
   type Shape,
   type TupleShape,
 } from "../model/shape.js";
+import { joinText } from "../model/wording.js";
 import { compareConstraints } from "./bounds.js";
 import {
   describeChange,

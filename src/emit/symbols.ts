@@ -3,9 +3,10 @@ import { namedList } from "./code.js";
 
 /** What generated code may use of the runtime, by the file that exports it. */
 const RUNTIME: Record<string, string[]> = {
+  bytes: ["type Bytes"],
   checks: ["hasAtLeast", "hasAtMost", "isMultiple", ...FORMATS.values()],
   declared: ["declared"],
-  "decoder-builtins": ["bigint", "bytes", "date", "url", "type Bytes"],
+  "decoder-builtins": ["bigint", "bytes", "date", "url"],
   "decoder-forms": [
     "entries",
     "json",

@@ -1,20 +1,25 @@
 import { basename, relative } from "node:path";
 import { toPosix } from "../inputs.js";
-import { lowerFirstWord, pascalCase, UniqueNames } from "../model/names.js";
+import {
+  lowerFirstWord,
+  pascalCase,
+  RESERVED_WORDS,
+  UniqueNames,
+} from "../model/names.js";
 import type { ImportExtension, Tool } from "../model/tool.js";
 import { quote } from "./code.js";
 import { RUNTIME_NAMES } from "./symbols.js";
 
-/** The words that `tools.ts` uses itself, and those that no import may be named. */
-const TAKEN =
-  `args context signal table decoders undefined arguments eval await break case catch class const continue
-  debugger default delete do else enum export extends false finally for function if implements import in instanceof
-  interface let new null package private protected public return static super switch this throw true try typeof var void
-  while with yield require exports module`.split(/\s+/);
+/** The names that `tools.ts` uses itself. */
+const OWN_NAMES = ["args", "context", "signal", "table", "decoders"];
 
 /** Imports each of the user's tool files whole, under a name made from its own. */
 export class ToolFiles {
-  readonly #names = new UniqueNames([...TAKEN, ...RUNTIME_NAMES]);
+  readonly #names = new UniqueNames([
+    ...RESERVED_WORDS,
+    ...OWN_NAMES,
+    ...RUNTIME_NAMES,
+  ]);
   readonly #namespaces = new Map<string, string>();
   /** Files whose code is called, not only their classes' methods on an instance. */
   readonly #called = new Set<string>();

@@ -5,9 +5,9 @@ import {
   type Property,
   type Shape,
 } from "../model/shape.js";
+import { joinText } from "../model/wording.js";
 import type { Findings } from "./findings.js";
 import type { JsonNode } from "./node.js";
-import { joinText } from "./reading.js";
 import { discriminatorOf, tagOf, unionOf } from "./unions.js";
 
 export const NO_ARGUMENTS: ObjectShape = { kind: "object", properties: [] };

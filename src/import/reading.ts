@@ -36,7 +36,3 @@ export function fieldsOf(
 ): JsonNode[] {
   return nodes.flatMap((node) => node.get(...keywords) ?? []);
 }
-
-export function joinText(...parts: (string | undefined)[]): string | undefined {
-  return [...new Set(parts)].filter(Boolean).join("\n") || undefined;
-}

@@ -7,10 +7,11 @@ import {
   type RefShape,
   type Shape,
 } from "../model/shape.js";
+import { joinText } from "../model/wording.js";
 import { admits } from "./admits.js";
 import { quote, type Findings } from "./findings.js";
 import type { JsonNode } from "./node.js";
-import { joinText, type OtherKeys, type Reading } from "./reading.js";
+import type { OtherKeys, Reading } from "./reading.js";
 import { joinTerms, keyOf, Terms, type Term } from "./terms.js";
 import { exclusive, mayOverlap, unionOf } from "./unions.js";
 import { readValues } from "./values.js";

@@ -1,19 +1,19 @@
 import type { Diagnostic } from "../model/diagnostic.js";
-import { lowerFirstWord, pascalCase, UniqueNames } from "../model/names.js";
+import {
+  lowerFirstWord,
+  pascalCase,
+  RESERVED_WORDS,
+  UniqueNames,
+} from "../model/names.js";
 import { TOOL_FLAGS, type ToolSpec } from "../model/tool.js";
+import { joinText } from "../model/wording.js";
 import type { ImportedTool } from "./catalog.js";
 import { docComment, jsonTag, textTag } from "./comments.js";
 import { Declarations } from "./declarations.js";
-import { joinText } from "./reading.js";
 import { fitNames } from "./tool-names.js";
 
 /** No function may have these names. An export named `then` would make its module look like a promise. */
-const RESERVED = new Set(
-  `arguments await break case catch class const continue debugger default delete do else enum eval
-  export exports extends false finally for function if implements import in instanceof interface let
-  module new null package private protected public require return static super switch then this throw
-  true try typeof undefined var void while with yield`.split(/\s+/),
-);
+const RESERVED = new Set([...RESERVED_WORDS, "then"]);
 
 /** The text of a TypeScript file, not yet formatted, with an annotated function for each tool. */
 export async function writeSource(

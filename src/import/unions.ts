@@ -6,9 +6,9 @@ import {
   type Property,
   type Shape,
 } from "../model/shape.js";
+import { joinText } from "../model/wording.js";
 import { admits } from "./admits.js";
 import type { JsonNode } from "./node.js";
-import { joinText } from "./reading.js";
 
 /** The simplest shape for a value of any of these; undefined if there are none. */
 export function unionOf(shapes: readonly Shape[]): Shape | undefined {

@@ -1,6 +1,6 @@
+import { joinText } from "../model/wording.js";
 import type { Findings } from "./findings.js";
 import type { JsonNode } from "./node.js";
-import { joinText } from "./reading.js";
 
 const squash = (text: string): string =>
   text.toLowerCase().replace(/[\s_-]/g, "");

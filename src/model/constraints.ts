@@ -1,3 +1,5 @@
+import { counted } from "./wording.js";
+
 /** What value tags demand, under their JSON Schema keywords. */
 export interface Constraints {
   integer?: true;
@@ -29,9 +31,6 @@ export interface ConstraintRule {
   /** Of two bounds on one value, the one that implies the other. */
   tighter?(a: number, b: number): number;
 }
-
-const counted = (bound: string, noun: string): string =>
-  `${bound} ${noun}${bound === "1" ? "" : "s"}`;
 
 /** Each key is both the tag and, `integer` aside, the JSON Schema keyword. */
 export const CONSTRAINTS: Record<ConstraintName, ConstraintRule> = {

@@ -39,3 +39,10 @@ export class UniqueNames {
     return name;
   }
 }
+
+/** Words that nothing declared in a module may be named. */
+export const RESERVED_WORDS: readonly string[] =
+  `arguments await break case catch class const continue debugger default delete do else enum eval
+  export exports extends false finally for function if implements import in instanceof interface let
+  module new null package private protected public require return static super switch this throw
+  true try typeof undefined var void while with yield`.split(/\s+/);

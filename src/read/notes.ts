@@ -9,6 +9,7 @@ import {
   type Constraints,
 } from "../model/constraints.js";
 import type { Json } from "../model/json.js";
+import { joinText } from "../model/wording.js";
 import { suggest } from "../spelling.js";
 import { prose, proseOf, unescape, type Doc, type Tag } from "./doc-comment.js";
 import {
@@ -28,15 +29,6 @@ export interface Notes {
   context?: boolean | undefined;
 }
 
-export function joinDescriptions(
-  first: string | undefined,
-  second: string | undefined,
-): string | undefined {
-  return first && second && first !== second
-    ? `${first}\n${second}`
-    : first || second || undefined;
-}
-
 /** What holds for a value that has both notes, `outer` being the nearer. */
 export function combineNotes(
   outer: Notes | undefined,
@@ -44,7 +36,7 @@ export function combineNotes(
 ): Notes | undefined {
   if (!outer || !inner) return outer ?? inner;
   return {
-    description: joinDescriptions(outer.description, inner.description),
+    description: joinText(outer.description, inner.description),
     constraints: combineConstraints(inner.constraints, outer.constraints),
     default: outer.default === undefined ? inner.default : outer.default,
     hidden: outer.hidden || inner.hidden,
@@ -76,7 +68,7 @@ export class NoteReader {
       type ?? this.#reading.checker.getTypeAtLocation(declaration);
     const notes: Notes = { description: doc.description || undefined };
     const add = (text: string) =>
-      (notes.description = joinDescriptions(notes.description, text));
+      (notes.description = joinText(notes.description, text));
     for (const tag of doc.tags) {
       const isGuard = tag.name === "hidden" || tag.name === "context";
       if (isGuard && ts.isEnumMember(declaration))

@@ -5,9 +5,9 @@ import {
   type Property,
   type Shape,
 } from "../model/shape.js";
+import { joinText } from "../model/wording.js";
 import { suggest } from "../spelling.js";
 import type { Mark } from "./marks.js";
-import { joinDescriptions } from "./notes.js";
 import { literalValue, type ParameterDoc } from "./parameter-docs.js";
 import { boundOf } from "./reading.js";
 import type { ShapeReader } from "./shapes.js";
@@ -98,7 +98,7 @@ export class PartDocs {
         shape: notes?.constraints
           ? this.#reader.constrain(inner, notes.constraints)
           : inner,
-        description: joinDescriptions(notes?.description, part.description),
+        description: joinText(notes?.description, part.description),
         default: notes?.default ?? fallback ?? part.default,
       };
     });

@@ -1,5 +1,6 @@
 import type { ts } from "ts-morph";
 import type { Diagnostic } from "../model/diagnostic.js";
+import { quotePath } from "../model/wording.js";
 import { isInstalled, type Reading } from "./reading.js";
 
 /** One reason why a type cannot be an argument. */
@@ -66,7 +67,7 @@ export class Refusal {
 export function pathText({ path }: Pick<Problem, "path">): string {
   const steps =
     path.length > 12 ? [...path.slice(0, 8), "…", ...path.slice(-3)] : path;
-  return `\`${steps.join(".").replaceAll(".[", "[")}\``;
+  return quotePath(steps);
 }
 
 const CONTEXT_FIX =

@@ -7,14 +7,10 @@ import {
 } from "../model/constraints.js";
 import type { Interner } from "../model/intern.js";
 import type { RefShape, Shape } from "../model/shape.js";
+import { joinText } from "../model/wording.js";
 import { contentsOf } from "./builtins.js";
 import { readKind } from "./kinds.js";
-import {
-  combineNotes,
-  joinDescriptions,
-  type NoteReader,
-  type Notes,
-} from "./notes.js";
+import { combineNotes, type NoteReader, type Notes } from "./notes.js";
 import {
   cannotCarry,
   doesNotResolve,
@@ -253,10 +249,7 @@ export class ShapeReader {
     if (outcome instanceof Refusal || outcome.kind === "ref") return outcome;
     const name = written?.name;
     if (!name && !notes) return this.intern(outcome);
-    const description = joinDescriptions(
-      notes?.description,
-      outcome.description,
-    );
+    const description = joinText(notes?.description, outcome.description);
     const named = { ...outcome, name: name || outcome.name, description };
     // A result is described, not policed: a client would reject one that strays.
     const constraints = this.isResult ? undefined : notes?.constraints;

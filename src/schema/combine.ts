@@ -1,4 +1,5 @@
 import type { Json, JsonObject } from "../model/json.js";
+import { joinText } from "../model/wording.js";
 import type { Dialect } from "./dialect.js";
 
 /** Puts words around a schema's own description. */
@@ -8,10 +9,8 @@ export function describe(
   ...texts: [first: string | undefined, then?: string, last?: string]
 ): JsonObject {
   if (!texts.some(Boolean)) return schema;
-  const all = [texts[0], schema.description, texts[1], texts[2]];
-  const description = all
-    .filter((text, i) => text && all.indexOf(text) === i)
-    .join("\n");
+  const own = schema.description as string | undefined;
+  const description = joinText(texts[0], own, texts[1], texts[2])!;
   return { ...takingSiblings(schema, dialect), description };
 }
 

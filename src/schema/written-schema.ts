@@ -1,4 +1,5 @@
 import type { JsonObject } from "../model/json.js";
+import { quotePath } from "../model/wording.js";
 
 export interface Change {
   path: string[];
@@ -7,10 +8,7 @@ export interface Change {
 }
 
 export function sentenceOf({ path, words }: Change): string {
-  const subject =
-    path.length > 0
-      ? `\`${path.join(".").replaceAll(".[", "[")}\``
-      : "the arguments object";
+  const subject = path.length > 0 ? quotePath(path) : "the arguments object";
   return `${subject} ${words}`;
 }
 

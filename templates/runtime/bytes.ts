@@ -1,11 +1,19 @@
 import { platform } from "./platform.js";
 import { toBase64 } from "./result-json.js";
 
-/** Bytes that `JSON.stringify` writes as base64, not as a key for each byte. */
-export function fromBase64(base64: string): Uint8Array {
+/** The type of a new `Uint8Array`, which is generic only in newer compilers. */
+export type Bytes = ReturnType<typeof Uint8Array.of>;
+
+export function decodeBase64(base64: string): Bytes {
   const binary = platform.atob(base64);
   const bytes = new Uint8Array(binary.length);
   for (let at = 0; at < bytes.length; at++) bytes[at] = binary.charCodeAt(at);
+  return bytes;
+}
+
+/** Bytes that `JSON.stringify` writes as base64, not as a key for each byte. */
+export function fromBase64(base64: string): Uint8Array {
+  const bytes = decodeBase64(base64);
   return Object.defineProperty(bytes, "toJSON", {
     value: () => toBase64(bytes),
   });

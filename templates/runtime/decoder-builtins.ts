@@ -1,5 +1,6 @@
 // Values that travel as strings and arrive as the real thing. Each decoder also
 // takes the real thing, since some frameworks validate their own output again.
+import { decodeBase64, type Bytes } from "./bytes.js";
 import { isDateTime } from "./checks.js";
 import { digitsOf } from "./decoder-numbers.js";
 import type { Decoder, Key } from "./decoder.js";
@@ -34,18 +35,12 @@ export function url(input: unknown, d: Decoder, key: Key): Url {
   return convert(sent, d, key, "an absolute URL", (t) => new platform.URL(t));
 }
 
-/** The type of a new `Uint8Array`, which is generic only in newer compilers. */
-export type Bytes = ReturnType<typeof Uint8Array.of>;
-
 export function bytes(input: unknown, d: Decoder, key: Key): Bytes {
   if (input instanceof Uint8Array) return new Uint8Array(input);
   return convert(input, d, key, "base64", (text) => {
     // `atob` skips spaces, and would make bytes of a plain sentence.
     if (text.includes(" ")) throw new SyntaxError("not base64");
-    const binary = platform.atob(text);
-    const value = new Uint8Array(binary.length);
-    for (let i = 0; i < binary.length; i++) value[i] = binary.charCodeAt(i);
-    return value;
+    return decodeBase64(text);
   });
 }
 

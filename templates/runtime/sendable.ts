@@ -1,5 +1,6 @@
 // A model can write a call that its own provider then refuses in the history.
 
+import { isObject } from "./decoder.js";
 import { readJson } from "./json-reader.js";
 import { toolName } from "./lookup.js";
 import type { ToolTable } from "./table.js";
@@ -75,8 +76,7 @@ function written(value: unknown): string {
 }
 
 function isSendable(value: unknown): value is object {
-  const isObject = Object(value) === value && !Array.isArray(value);
-  return isObject && nestsWithin(value, MAX_DEPTH);
+  return isObject(value) && nestsWithin(value, MAX_DEPTH);
 }
 
 function nestsWithin(value: unknown, depth: number): boolean {

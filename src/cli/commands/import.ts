@@ -5,7 +5,8 @@ import { readCatalog } from "../../import/catalog.js";
 import { writeSource } from "../../import/source.js";
 import { readJsonFile } from "../../json-file.js";
 import { DiagnosticError, hasErrors } from "../../model/diagnostic.js";
-import { counted, printDiagnostics, shownPath } from "../report.js";
+import { counted } from "../../model/wording.js";
+import { printDiagnostics, shownPath } from "../report.js";
 
 /** Writes a JSON catalog as annotated functions. Gives the exit status. */
 export async function importCatalog(

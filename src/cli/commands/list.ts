@@ -5,9 +5,10 @@ import type { Generation } from "../../generate.js";
 import { toPosix } from "../../inputs.js";
 import { hasErrors } from "../../model/diagnostic.js";
 import { TOOL_FLAGS } from "../../model/tool.js";
+import { counted } from "../../model/wording.js";
 import { PROVIDERS, type ProviderId } from "../../providers/index.js";
 import { inspect } from "../build/inspect.js";
-import { counted, shownPath } from "../report.js";
+import { shownPath } from "../report.js";
 
 interface ToolRow {
   name: string;
