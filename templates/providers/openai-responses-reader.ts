@@ -1,5 +1,6 @@
 import type { Reader } from "../runtime/adapter.js";
 import { defined } from "../runtime/selection.js";
+import type { ToolTable } from "../runtime/table.js";
 import type { Draft, Stops, TurnBuilder } from "../runtime/turn-builder.js";
 
 export interface Message {
@@ -10,6 +11,7 @@ export interface Message {
   content?: string | { type: string; text?: string; refusal?: string }[];
   call_id?: string;
   name?: string;
+  namespace?: string;
   arguments?: string;
 }
 
@@ -54,6 +56,19 @@ export function isCut({ status }: Message): boolean {
   return status === "incomplete" || status === "in_progress";
 }
 
+/**
+ * A function in one of the request's own namespaces must not pass for a tool of
+ * the same name. A deferred tool of ours comes as its own namespace.
+ */
+export function calledName(
+  table: ToolTable,
+  { name = "", namespace }: Message,
+): string {
+  return namespace && namespace !== name && table.has(name)
+    ? `${namespace}.${name}`
+    : name;
+}
+
 interface Slot {
   item: Message;
   call: Draft | undefined;
@@ -68,7 +83,7 @@ export function reader(turn: TurnBuilder): Reader<Message> {
   function start(index: number | undefined, item: Message): Slot {
     const isCall = item.type === "function_call";
     const call = isCall
-      ? turn.open(item.call_id, item.name, item.arguments)
+      ? turn.open(item.call_id, calledName(turn.table, item), item.arguments)
       : undefined;
     const slot = { item, call, text: "", done: false };
     slots.set(index, slot);
@@ -156,7 +171,14 @@ export function reader(turn: TurnBuilder): Reader<Message> {
         input,
         json = JSON.stringify(input),
       } = turn.sendable(call);
-      return [{ ...replayable(item), call_id: id, name, arguments: json }];
+      return [
+        {
+          ...replayable(item),
+          call_id: id,
+          name: item.namespace ? (item.name ?? name) : name,
+          arguments: json,
+        },
+      ];
     }
     if (item.type !== "message") return done ? [replayable(item)] : [];
     if (done) {

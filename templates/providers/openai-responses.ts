@@ -24,7 +24,12 @@ import { partText, type ResultPart } from "../runtime/result-text.js";
 import { defined, toolList, type Selection } from "../runtime/selection.js";
 import type { Toolset, ToolTable } from "../runtime/table.js";
 import type { Accumulator, Turn } from "../runtime/turn.js";
-import { isCut, reader, type Message } from "./openai-responses-reader.js";
+import {
+  calledName,
+  isCut,
+  reader,
+  type Message,
+} from "./openai-responses-reader.js";
 
 export interface CatalogTool {
   type: "function";
@@ -119,12 +124,17 @@ export function bind<T extends Toolset>(
     history: ({ input = [] }) =>
       typeof input === "string" ? [{ role: "user", content: input }] : input,
     scan(item) {
-      const { type, role, call_id: id = "", name = "" } = item;
+      const { type, role, call_id: id = "" } = item;
       if (type === "function_call_output") return { settles: [id] };
       if (type !== "function_call") return { prompt: role === "user" };
       return {
         calls: [
-          { id, name, arguments: item.arguments, truncated: isCut(item) },
+          {
+            id,
+            name: calledName(table, item),
+            arguments: item.arguments,
+            truncated: isCut(item),
+          },
         ],
       };
     },
