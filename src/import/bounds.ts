@@ -1,3 +1,4 @@
+import { meets } from "../meets.js";
 import {
   combineConstraints,
   CONSTRAINT_NAMES,
@@ -8,7 +9,6 @@ import {
   type ConstraintName,
   type Constraints,
 } from "../model/constraints.js";
-import { meets } from "./admits.js";
 import { quote } from "./findings.js";
 import type { JsonType } from "./keywords.js";
 import type { JsonNode } from "./node.js";

@@ -1,6 +1,6 @@
+import { meets } from "../meets.js";
 import { isJsonObject, type Json } from "../model/json.js";
 import type { Shape } from "../model/shape.js";
-import { meets } from "./admits.js";
 import { readConstraints } from "./bounds.js";
 import { quote } from "./findings.js";
 import { isOfType, type JsonType } from "./keywords.js";

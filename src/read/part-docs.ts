@@ -9,6 +9,7 @@ import { joinText } from "../model/wording.js";
 import { suggest } from "../spelling.js";
 import type { Mark } from "./marks.js";
 import { literalValue, type ParameterDoc } from "./parameter-docs.js";
+import { Refusal } from "./problem.js";
 import { boundOf } from "./reading.js";
 import type { ShapeReader } from "./shapes.js";
 import type { Slot } from "./slots.js";
@@ -93,11 +94,19 @@ export class PartDocs {
         below.length > 0
           ? this.#annotate(part.shape, own, below, [])
           : part.shape;
+      const narrowed = notes?.constraints
+        ? this.#reader.constrain(inner, notes.constraints)
+        : inner;
+      if (narrowed instanceof Refusal) {
+        for (const error of narrowed
+          .under(part.name)
+          .toErrors(reading, this.#reader.tool, this.#mark.node))
+          reading.report(error);
+        return part;
+      }
       return {
         ...part,
-        shape: notes?.constraints
-          ? this.#reader.constrain(inner, notes.constraints)
-          : inner,
+        shape: narrowed,
         description: joinText(notes?.description, part.description),
         default: notes?.default ?? fallback ?? part.default,
       };

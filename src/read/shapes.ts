@@ -1,4 +1,5 @@
 import { ts } from "ts-morph";
+import { meets } from "../meets.js";
 import {
   combineConstraints,
   CONSTRAINTS,
@@ -44,6 +45,12 @@ interface Shared {
 
 /** How often a generic type may nest in itself before it counts as endless. */
 const MAX_SELF_NESTING = 64;
+
+const NO_LITERAL_LEFT = Refusal.of(
+  "has no value that meets its tags",
+  "Loosen the tags, or remove them.",
+  { fatal: true },
+);
 
 /** Reads the checker's types into shapes, for arguments or for results. */
 export class ShapeReader {
@@ -259,25 +266,31 @@ export class ShapeReader {
   }
 
   /** Applies each constraint to the shape, or the members of a union, that it fits. */
-  constrain(shape: Shape, constraints: Constraints): Shape {
-    if (shape.kind === "union")
-      return this.intern({
-        ...shape,
-        members: shape.members.map((member) =>
-          this.constrain(member, constraints),
-        ),
-      });
-    const kind = shape.kind === "tuple" ? "array" : shape.kind;
-    const fitting = listConstraints(constraints).filter(
-      ([name]) => CONSTRAINTS[name].fits === kind,
+  constrain(shape: Shape, constraints: Constraints): Outcome {
+    if (shape.kind === "union") {
+      const members = shape.members
+        .map((member) => this.constrain(member, constraints))
+        .filter((outcome): outcome is Shape => !(outcome instanceof Refusal));
+      return members.length > 1
+        ? this.intern({ ...shape, members })
+        : (members[0] ?? NO_LITERAL_LEFT);
+    }
+    if (shape.kind === "enum") {
+      const members = shape.members.filter(({ value }) =>
+        meets(value, fitting(constraints, typeof value)),
+      );
+      return members.length > 0
+        ? this.intern({ ...shape, members })
+        : NO_LITERAL_LEFT;
+    }
+    const own = fitting(
+      constraints,
+      shape.kind === "tuple" ? "array" : shape.kind,
     );
-    if (fitting.length === 0) return this.intern(shape);
+    if (!own) return this.intern(shape);
     return this.intern({
       ...shape,
-      constraints: combineConstraints(
-        shape.constraints,
-        Object.fromEntries(fitting),
-      ),
+      constraints: combineConstraints(shape.constraints, own),
     });
   }
 
@@ -299,6 +312,16 @@ export class ShapeReader {
       at: node && this.reading.positionOf(node),
     });
   }
+}
+
+function fitting(
+  constraints: Constraints,
+  kind: string,
+): Constraints | undefined {
+  const kept = listConstraints(constraints).filter(
+    ([name]) => CONSTRAINTS[name].fits === kind,
+  );
+  return kept.length > 0 ? Object.fromEntries(kept) : undefined;
 }
 
 function isSpeltOutInPlace({ node, start, scope }: Written): boolean {

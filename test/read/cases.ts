@@ -392,6 +392,11 @@ export const types = {
       "interface Place { /** The street and the number. */ street: string; city: string }",
     schema: { properties: { to: { $ref: "#/$defs/Place" } } },
   }),
+  "bounds on literals": value(`1 | 2 | 3 | "a" | "bb" | null`, {
+    doc: "@minimum 2 @maxLength 1",
+    takes: [2, 3, "a", null],
+    refuses: [1, "bb"],
+  }),
   "every bound": value("number", {
     doc: "@exclusiveMinimum 0 @exclusiveMaximum 1 @multipleOf 0.25",
     takes: [0.75],

@@ -200,6 +200,11 @@ const errors = {
     /needs a number/,
     "@minimum",
   ],
+  "bound that no literal meets": [
+    takes("1 | 2", "", "@minimum 3"),
+    /no value that meets its tags/,
+    "v:",
+  ],
   "bounds that cross": [
     takes("number", "", "@minimum 5 @maximum 1"),
     /No value can meet/,
