@@ -1,15 +1,19 @@
 // Bundled because loading a few files starts far faster than loading a hundred.
 import { execFileSync } from "node:child_process";
 import { cpSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { build } from "esbuild";
 
 const outdir = process.argv[2] ?? "dist";
 
+const { ts } = createRequire(import.meta.url)("ts-morph");
+
 /**
- * Importing a CommonJS package makes Node scan all its text for export names,
- * and every member of `ts` sits behind two getters.
+ * Importing a CommonJS package makes Node scan all its text for export names.
+ * Every member of `ts` sits behind two getters, in an object too large for V8 to
+ * read quickly, so each function gets a constant and each flag its number.
  */
 const requireTsMorph = {
   name: "require-ts-morph",
@@ -24,6 +28,23 @@ const requireTsMorph = {
         export const { Project } = loaded;
         export const ts = { ...loaded.ts };`,
     }));
+    bundler.onLoad({ filter: /[\\/]src[\\/]read[\\/]/ }, ({ path }) => {
+      const used = new Set();
+      const code = readFileSync(path, "utf8")
+        .replace(
+          /\bts\.([A-Z]\w+)\.(\w+)/g,
+          (_, group, flag) => ts[group][flag],
+        )
+        .replace(
+          /\bts\.(?=([a-z]\w+)\()/g,
+          (_, name) => (used.add(name), "ts_"),
+        );
+      const constants = Array.from(
+        used,
+        (name) => `const ts_${name} = ts.${name};`,
+      );
+      return { contents: `${constants.join("")}${code}`, loader: "ts" };
+    });
   },
 };
 

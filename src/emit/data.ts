@@ -40,6 +40,11 @@ class DataPrinter {
   readonly #keys = new Map<string, string>();
   readonly #scalars = new Map<Json, string>();
   readonly #margins: string[] = [];
+  /** A type that several tools use is one schema in all of them. */
+  readonly #last = new Map<
+    Json,
+    { depth: number; room: number; text: string }
+  >();
 
   constructor(layout: Layout) {
     this.#layout = layout;
@@ -51,20 +56,24 @@ class DataPrinter {
     if (typeof value !== "object" || value === null) return this.#scalar(value);
     const { width, indentWidth } = this.#layout;
     const room = Math.max(2, width - depth * indentWidth - taken);
-    if (this.#roomAfter(value, room) >= 0) return this.#oneLine(value);
-    return Array.isArray(value)
-      ? this.#array(value, depth)
-      : this.#remembered(value, depth);
+    const last = this.#last.get(value);
+    if (last?.depth === depth && last.room === room) return last.text;
+    const text =
+      this.#roomAfter(value, room) >= 0
+        ? this.#oneLine(value)
+        : Array.isArray(value)
+          ? this.#array(value, depth)
+          : this.#remembered(value, depth);
+    if (isSchema(value)) this.#last.set(value, { depth, room, text });
+    return text;
   }
 
   /** A tool's schema is often the same object in other catalogs, and in the next watched run. */
   #remembered(value: JsonObject, depth: number): string {
     if (depth > MAX_ROOT_DEPTH || value.type !== "object")
       return this.#object(value, depth);
-    const [texts, key] = [
-      printed.get(value) ?? new Map<string, string>(),
-      `${this.#layoutKey}${depth}`,
-    ];
+    const texts = printed.get(value) ?? new Map<string, string>();
+    const key = `${this.#layoutKey}${depth}`;
     if (!texts.has(key))
       printed.set(value, texts.set(key, this.#object(value, depth)));
     return texts.get(key)!;
@@ -88,10 +97,7 @@ class DataPrinter {
 
   #array(items: Json[], depth: number): string {
     const { width, indentWidth } = this.#layout;
-    const isFilled = items.every(
-      (item) =>
-        typeof item === "number" || (!this.#isJson && typeof item === "string"),
-    );
+    const isFilled = items.every(this.#isJson ? isNumber : isNumberOrString);
     let column = Infinity;
     const parts = items.map((item, i) => {
       const comma = this.#comma(i, items.length);
@@ -162,6 +168,15 @@ class DataPrinter {
     if (!text) this.#scalars.set(value, (text = literal(value)));
     return text;
   }
+}
+
+const isNumber = (item: Json): boolean => typeof item === "number";
+const isNumberOrString = (item: Json): boolean =>
+  typeof item === "number" || typeof item === "string";
+
+function isSchema(value: Json): boolean {
+  const { type, anyOf } = value as JsonObject;
+  return !!(type ?? anyOf);
 }
 
 /** Prettier gives a line each to several arrays, or objects, of several entries. */

@@ -3,6 +3,7 @@ import type { Json, JsonObject } from "../model/json.js";
 import type { ToolSpec } from "../model/tool.js";
 import { inDialect } from "../schema/example.js";
 import {
+  sentenceOf,
   writeSchema,
   type Change,
   type WrittenSchema,
@@ -36,7 +37,7 @@ export function buildCatalog(
     strict && provider.strictness ? tryStrict(provider.strictness, specs) : [];
   const entries = specs.map((spec, i): CatalogEntry => {
     const attempt = attempts[i];
-    const isStrict = !!attempt && !attempt.obstacle;
+    const isStrict = typeof attempt === "object";
     const dialect = isStrict ? provider.strictness!.dialect : provider.dialect;
     const { schema, changes } = isStrict
       ? attempt
@@ -60,7 +61,7 @@ export function buildCatalog(
       name: spec.name,
       envelope,
       strict: isStrict,
-      whyNotStrict: attempt?.obstacle,
+      whyNotStrict: isStrict ? undefined : attempt,
       changes,
     };
   });
@@ -72,19 +73,21 @@ export function buildCatalog(
   };
 }
 
+/** Each tool's strict schema, or why it cannot have one. */
 function tryStrict(
   { dialect, overLimits }: Strictness,
   specs: ToolSpec[],
-): WrittenSchema[] {
-  const attempts = specs.map((spec) => ({
-    ...writeSchema(spec.arguments, dialect),
-  }));
-  const possible = attempts.filter(({ obstacle }) => !obstacle);
-  for (const [i, reason] of overLimits(
-    possible.map(({ schema }) => schema),
-  ).entries())
-    possible[i]!.obstacle = reason;
-  return attempts;
+): (WrittenSchema | string)[] {
+  const attempts = specs.map((spec) => writeSchema(spec.arguments, dialect));
+  const reasons = overLimits(
+    attempts.filter(({ obstacle }) => !obstacle).map(({ schema }) => schema),
+  );
+  let next = 0;
+  return attempts.map((attempt) =>
+    attempt.obstacle
+      ? sentenceOf(attempt.obstacle)
+      : (reasons[next++] ?? attempt),
+  );
 }
 
 function descriptionOf(spec: ToolSpec, examples: Json[]): string {

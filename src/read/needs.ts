@@ -173,7 +173,7 @@ export class Needs {
   }
 
   #lookUp(name: ts.Node): ts.Symbol | undefined {
-    return this.#found(this.#reading.checker.getSymbolAtLocation(name));
+    return this.#found(this.#reading.symbolAt(name));
   }
 
   #found(named: ts.Symbol | undefined): ts.Symbol | undefined {

@@ -64,8 +64,7 @@ export class NoteReader {
 
   /** `type` is what the doc is about, where that is not the declaration itself. */
   fromDoc(doc: Doc, declaration: ts.Node, type?: ts.Type): Notes {
-    const subject = () =>
-      type ?? this.#reading.checker.getTypeAtLocation(declaration);
+    const subject = () => type ?? this.#typeOf(declaration);
     const notes: Notes = { description: doc.description || undefined };
     const add = (text: string) =>
       (notes.description = joinText(notes.description, text));
@@ -111,6 +110,13 @@ export class NoteReader {
         "Check their order.",
       );
     return notes;
+  }
+
+  #typeOf(declaration: ts.Node): ts.Type {
+    const { checker } = this.#reading;
+    return ts.isPropertySignature(declaration) && declaration.type
+      ? checker.getTypeFromTypeNode(declaration.type)
+      : checker.getTypeAtLocation(declaration);
   }
 
   #default(text: string, type: ts.Type): Json | undefined {

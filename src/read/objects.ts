@@ -28,6 +28,7 @@ import {
 import { valuesOf, withIndexSignature } from "./records.js";
 import type { Scope, Site } from "./scopes.js";
 import type { Outcome, ShapeReader } from "./shapes.js";
+import { speltOutTypeOf } from "./spelt-out.js";
 import { siteOf, type Written } from "./written.js";
 
 const HIDDEN_BUT_REQUIRED = Refusal.of(
@@ -161,7 +162,7 @@ function readProperty(
   const { checker } = reader.reading;
   const { name, flags } = symbol;
   const sources = sourcesOf(checker, symbol);
-  const [declaration] = sources;
+  const declaration = sources[0];
   const isOptional = (flags & ts.SymbolFlags.Optional) !== 0;
   // A result's methods are not serialised, so their types are not even asked for.
   if (
@@ -175,20 +176,11 @@ function readProperty(
   const notes = notesOfProperty(reader, sources, symbol);
   if (!notes?.hidden && isBrand(checker, symbol))
     return void (owner.nominal = true);
-  const written = reader.follow(
-    declaration && symbol.declarations ? siteOf(declaration, scope) : values,
-  );
-  const type = checker.getTypeOfSymbol(symbol);
-  const members = membersOf(type);
-  const optional = isOptional || members.some(isUndefined);
-  const hide = () => {
-    (owner.hidden ??= []).push(name);
-    return optional || reader.isResult
-      ? undefined
-      : HIDDEN_BUT_REQUIRED.under(name, declaration);
-  };
-  if (notes?.hidden) return hide();
-  if (optional && members.every(isUndefined)) return undefined;
+  const speltOut = speltOutTypeOf(symbol);
+  const type = speltOut ? undefined : checker.getTypeOfSymbol(symbol);
+  const optional = isOptional || (!!type && membersOf(type).some(isUndefined));
+  if (notes?.hidden) return hide(reader, owner, symbol, optional);
+  if (type && optional && membersOf(type).every(isUndefined)) return undefined;
   if (!reader.isResult) {
     if (isSymbolKeyed(symbol))
       return optional
@@ -199,6 +191,7 @@ function readProperty(
           );
     if (notes?.context) return HOLDS_CONTEXT.under(name, declaration);
     if (
+      type &&
       type.flags & ts.TypeFlags.Any &&
       declaration &&
       ts.isPropertySignature(declaration) &&
@@ -208,15 +201,22 @@ function readProperty(
   }
 
   const constraints = notes?.constraints;
-  const shape = reader.readPart(
-    name,
-    declaration,
-    type,
-    written,
-    constraints && { constraints },
-  );
+  const written =
+    type &&
+    reader.follow(
+      declaration && symbol.declarations ? siteOf(declaration, scope) : values,
+    );
+  const shape = type
+    ? reader.readPart(
+        name,
+        declaration,
+        type,
+        written,
+        constraints && { constraints },
+      )
+    : reader.readSpeltOut(name, speltOut!, scope, constraints);
   if (shape instanceof Refusal) {
-    if (shape.isHidden) return hide();
+    if (shape.isHidden) return hide(reader, owner, symbol, optional);
     if (shape.isFatal || !optional) return shape;
     return void reader.leaveOut(shape, `\`${name}\``);
   }
@@ -234,4 +234,16 @@ function readProperty(
     default:
       notes?.default === undefined ? written?.notes?.default : notes.default,
   };
+}
+
+function hide(
+  reader: ShapeReader,
+  owner: ObjectShape,
+  symbol: ts.Symbol,
+  optional: boolean,
+): Refusal | undefined {
+  (owner.hidden ??= []).push(symbol.name);
+  if (optional || reader.isResult) return undefined;
+  const [declaration] = sourcesOf(reader.reading.checker, symbol);
+  return HIDDEN_BUT_REQUIRED.under(symbol.name, declaration);
 }

@@ -20,6 +20,7 @@ export class Reading {
   /** The declarations whose comments were looked for, and what was found. */
   readonly docs = new Map<ts.Node, Doc | undefined>();
   readonly program: ts.Program;
+  readonly #symbols = new Map<ts.Node, ts.Symbol | undefined>();
   readonly #reported = new Set<string>();
   readonly #positions = new Map<ts.SourceFile, (offset: number) => Position>();
 
@@ -43,9 +44,20 @@ export class Reading {
     return doc;
   }
 
+  /** The symbol of a name, which the checker would search for each time. */
+  symbolAt(name: ts.Node): ts.Symbol | undefined {
+    let symbol = this.#symbols.get(name);
+    if (!symbol)
+      this.#symbols.set(
+        name,
+        (symbol = this.checker.getSymbolAtLocation(name)),
+      );
+    return symbol;
+  }
+
   /** The symbol that a name stands for, through any imports. */
   symbolOf(name: ts.Node): ts.Symbol | undefined {
-    const symbol = this.checker.getSymbolAtLocation(name);
+    const symbol = this.symbolAt(name);
     const isAlias = symbol && symbol.flags & ts.SymbolFlags.Alias;
     return isAlias ? this.checker.getAliasedSymbol(symbol) : symbol;
   }

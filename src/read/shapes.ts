@@ -29,7 +29,8 @@ import {
   NeedsWholeProject,
   type Reading,
 } from "./reading.js";
-import type { Site } from "./scopes.js";
+import type { Scope, Site } from "./scopes.js";
+import { SpeltOutReader } from "./spelt-out.js";
 import { readUnion } from "./unions.js";
 import type { SourceFollower, Written } from "./written.js";
 
@@ -63,8 +64,7 @@ export class ShapeReader {
   tool = "";
   readonly trail: [step: string, declaration: ts.Node | undefined][] = [];
   readonly #interner: Interner;
-  readonly #string: Shape;
-  readonly #number: Shape;
+  readonly #speltOut: SpeltOutReader;
   readonly #done = new Map<string, Outcome>();
   readonly #underWay = new Map<string, { ref?: RefShape }>();
   readonly #opening = new Set<ts.Type>();
@@ -76,8 +76,7 @@ export class ShapeReader {
     this.source = shared.source;
     this.#interner = shared.interner;
     this.isResult = isResult;
-    this.#string = this.intern({ kind: "string" });
-    this.#number = this.intern({ kind: "number" });
+    this.#speltOut = new SpeltOutReader(this);
   }
 
   /** Reads a part of a larger type: a property, an item, a parameter. */
@@ -88,13 +87,6 @@ export class ShapeReader {
     written: Written | undefined,
     outer?: Notes,
   ): Outcome {
-    const plain =
-      !outer &&
-      written &&
-      !written.name &&
-      !written.notes &&
-      this.#plain(type, written);
-    if (plain) return plain;
     this.trail.push([step, declaration]);
     const outcome = this.read(membersOf(type), written, outer);
     this.trail.pop();
@@ -103,17 +95,23 @@ export class ShapeReader {
       : outcome;
   }
 
-  /** Most parts are a bare `string` or `number`, which need none of the rest. */
-  #plain({ flags }: ts.Type, { node }: Written): Shape | undefined {
-    if (
-      flags === ts.TypeFlags.String &&
-      node.kind === ts.SyntaxKind.StringKeyword
-    )
-      return this.#string;
-    return flags === ts.TypeFlags.Number &&
-      node.kind === ts.SyntaxKind.NumberKeyword
-      ? this.#number
-      : undefined;
+  /** Reads a property whose annotation says all that there is to say. */
+  readSpeltOut(
+    step: string,
+    node: ts.TypeNode,
+    scope: Scope | undefined,
+    constraints: Constraints | undefined,
+  ): Outcome {
+    this.trail.push([step, node.parent]);
+    const shape = this.#speltOut.read(node, scope);
+    this.trail.pop();
+    const outcome =
+      constraints && !this.isResult && !(shape instanceof Refusal)
+        ? this.constrain(shape, constraints)
+        : shape;
+    return outcome instanceof Refusal
+      ? outcome.under(step, node.parent)
+      : outcome;
   }
 
   follow(site: Site | undefined): Written | undefined {

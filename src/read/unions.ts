@@ -30,14 +30,8 @@ export function readUnion(
   types: readonly ts.Type[],
   written: Written | undefined,
 ): Outcome {
-  const words = plainWords(types, written);
-  if (words) {
-    const docs = memberDocs(written!.node as ts.UnionTypeNode);
-    return {
-      kind: "enum",
-      members: words.map((value, i) => ({ value, description: docs[i] })),
-    };
-  }
+  const words = written && readWords(written.node);
+  if (words && areJust(words, types)) return words;
   const members: Shape[] = [];
   const refusals: Refusal[] = [];
   for (const [group, site] of groupAsWritten(reader, types, written)) {
@@ -57,30 +51,31 @@ export function readUnion(
 }
 
 /** The commonest union, `"a" | "b"`, is read in one step. */
-function plainWords(
-  types: readonly ts.Type[],
-  written: Written | undefined,
-): string[] | undefined {
-  const nodes =
-    written && ts.isUnionTypeNode(written.node)
-      ? written.node.types
-      : undefined;
-  if (nodes?.length !== types.length) return undefined;
-  const present = new Set(
-    types.map(
+export function readWords(node: ts.Node): EnumShape | undefined {
+  if (!ts.isUnionTypeNode(node)) return undefined;
+  const words = new Set<string>();
+  for (const member of node.types)
+    if (ts.isLiteralTypeNode(member) && ts.isStringLiteralLike(member.literal))
+      words.add(member.literal.text);
+  if (words.size < node.types.length) return undefined;
+  const docs = memberDocs(node);
+  return {
+    kind: "enum",
+    members: [...words].map((value, i) => ({ value, description: docs[i] })),
+  };
+}
+
+/** A utility type may have made something else of the words that are written. */
+function areJust({ members }: EnumShape, types: readonly ts.Type[]): boolean {
+  const words = new Set(members.map(({ value }) => value));
+  return (
+    types.length === words.size &&
+    types.every(
       (type) =>
         type.flags === ts.TypeFlags.StringLiteral &&
-        (type as ts.StringLiteralType).value,
-    ),
+        words.has((type as ts.StringLiteralType).value),
+    )
   );
-  const words = nodes.map(
-    (node) =>
-      ((node as ts.LiteralTypeNode).literal as ts.StringLiteral | undefined)
-        ?.text,
-  );
-  return words.every((word) => word !== undefined && present.delete(word))
-    ? (words as string[])
-    : undefined;
 }
 
 /** Pairs each written member with the checker's types for it, in order. */

@@ -6,11 +6,13 @@ import type { Dialect } from "./dialect.js";
 export function describe(
   schema: JsonObject,
   dialect: Dialect,
-  ...texts: [first: string | undefined, then?: string, last?: string]
+  first: string | undefined,
+  then?: string,
+  last?: string,
 ): JsonObject {
-  if (!texts.some(Boolean)) return schema;
+  if (!first && !then && !last) return schema;
   const own = schema.description as string | undefined;
-  const description = joinText(texts[0], own, texts[1], texts[2])!;
+  const description = joinText(first, own, then, last)!;
   return { ...takingSiblings(schema, dialect), description };
 }
 

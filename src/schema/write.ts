@@ -15,13 +15,17 @@ export function writeSchema(root: Shape, dialect: Dialect): WrittenSchema {
   return natural && natural.isPortable ? natural : written(root, dialect);
 }
 
-/** By dialect and root. Shapes never change, so neither do their schemas. */
-const known = new WeakMap<Dialect, WeakMap<Shape, WrittenSchema>>();
+/** By dialect. Shapes never change, so neither do their schemas. */
+const known = new WeakMap<
+  Dialect,
+  Record<"roots" | "parts", WeakMap<Shape, WrittenSchema>>
+>();
 
 function written(root: Shape, dialect: Dialect): WrittenSchema {
-  if (!known.has(dialect)) known.set(dialect, new WeakMap());
-  const byRoot = known.get(dialect)!;
-  if (!byRoot.has(root))
-    byRoot.set(root, new SchemaWriter(root, dialect).result);
-  return byRoot.get(root)!;
+  if (!known.has(dialect))
+    known.set(dialect, { roots: new WeakMap(), parts: new WeakMap() });
+  const { roots, parts } = known.get(dialect)!;
+  if (!roots.has(root))
+    roots.set(root, new SchemaWriter(root, dialect, parts).result);
+  return roots.get(root)!;
 }

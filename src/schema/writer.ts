@@ -18,7 +18,7 @@ import {
   type Shape,
   type TupleShape,
 } from "../model/shape.js";
-import { countUses, sharedName } from "../model/shared-names.js";
+import { sharedName } from "../model/shared-names.js";
 import { isAmbiguous } from "./ambiguity.js";
 import {
   anyOf,
@@ -30,7 +30,8 @@ import {
 import type { Dialect } from "./dialect.js";
 import { enumSchema, WIRE_FORMS } from "./literals.js";
 import { closesRequiredLoop, loopsWithoutProperty } from "./recursion.js";
-import { sentenceOf, type WrittenSchema } from "./written-schema.js";
+import { usageOf, type Usage } from "./usage.js";
+import { emptyResult, include, type WrittenSchema } from "./written-schema.js";
 
 /** The characters that `{"$ref":"#/$defs/"}` and a definition's key add to a name. */
 const REF_COST = 19;
@@ -38,30 +39,24 @@ const DEFINITION_COST = 16;
 
 /** Walks one root shape, gathering its schema, definitions and changes. */
 export class SchemaWriter {
-  readonly result: WrittenSchema = {
-    schema: {},
-    obstacle: undefined,
-    changes: [],
-    isPortable: true,
-  };
+  result = emptyResult();
   readonly #dialect: Dialect;
-  readonly #uses: Map<Shape, number>;
+  readonly #usage: Usage;
+  readonly #parts: WeakMap<Shape, WrittenSchema>;
   readonly #written = new Map<Shape, JsonObject>();
   readonly #definitions = new Map<string, JsonObject>();
-  readonly #path: string[] = [];
+  #path: string[] = [];
   #names: UniqueNames | undefined;
-  /** Whether required properties must be searched for loops. */
-  readonly #loosensLoops: boolean;
 
-  constructor(root: Shape, dialect: Dialect) {
+  /** `parts` keeps the dialect's schemas that refer to no definition, for other roots. */
+  constructor(
+    root: Shape,
+    dialect: Dialect,
+    parts: WeakMap<Shape, WrittenSchema>,
+  ) {
     this.#dialect = dialect;
-    this.#uses = countUses([root], (shape) => {
-      const item = shape.kind === "tuple" && uniformItem(shape);
-      return item ? [item] : childrenOf(shape);
-    });
-    this.#loosensLoops =
-      dialect.recursion === "through optional properties" &&
-      [...this.#uses.keys()].some(({ kind }) => kind === "ref");
+    this.#usage = usageOf(root);
+    this.#parts = parts;
     const schema = this.#inline(root);
     const $defs =
       this.#definitions.size > 0 && Object.fromEntries(this.#definitions);
@@ -70,11 +65,12 @@ export class SchemaWriter {
 
   /** A shape's schema, or a reference to it where that is shorter. */
   #write(shape: Shape): JsonObject {
+    if (!this.#usage.mayDefine) return this.#part(shape);
     const known = this.#written.get(shape);
     if (known) return known;
     if (shape.kind === "ref") return this.#recursive(shape);
     let schema = this.#inline(shape);
-    const uses = this.#uses.get(shape) ?? 1;
+    const uses = this.#usage.counts.get(shape) ?? 1;
     if (
       uses > 1 &&
       (schema.description || schema.enum || childrenOf(shape).length > 0)
@@ -88,6 +84,22 @@ export class SchemaWriter {
     }
     this.#written.set(shape, schema);
     return schema;
+  }
+
+  #part(shape: Shape): JsonObject {
+    const { result } = this;
+    const path = this.#path;
+    let part = this.#parts.get(shape);
+    if (!part) {
+      this.result = part = emptyResult();
+      this.#path = [];
+      part.schema = this.#inline(shape);
+      this.#parts.set(shape, part);
+      this.result = result;
+      this.#path = path;
+    }
+    include(result, part, path);
+    return part.schema;
   }
 
   #define(wanted: string, write: () => JsonObject, shape: Shape): JsonObject {
@@ -174,25 +186,26 @@ export class SchemaWriter {
     for (const property of shape.properties) {
       this.#path.push(property.name);
       let key = property.name;
-      const remarks: string[] = [];
+      let remark = "";
       this.result.isPortable &&= PORTABLE_KEY.test(key);
       if (keys && !keys.test(key)) {
         key = (aliases ??= aliasesOf(shape)).get(key)!;
         this.#note(`is renamed to ${key}`);
         // A name in another script leaves nothing of itself in its alias.
         if (/(?!\p{Script=Latin})\p{L}/u.test(property.name))
-          remarks.push(`Stands for ${JSON.stringify(property.name)}.`);
+          remark = `Stands for ${JSON.stringify(property.name)}. `;
       }
       const mustLoosen =
-        this.#loosensLoops &&
+        this.#usage.isRecursive &&
+        this.#dialect.recursion === "through optional properties" &&
         !property.optional &&
         closesRequiredLoop(shape, property.shape);
       if (mustLoosen) {
         this.#note("is recursive, and is shown as optional");
-        remarks.push("Required.");
+        remark += "Required.";
       } else if (requiresAll || !(property.optional || neverRequires?.has(key)))
         required.push(key);
-      properties.push([key, this.#property(property, remarks.join(" "))]);
+      properties.push([key, this.#property(property, remark.trimEnd())]);
       this.#path.pop();
     }
     const schema: JsonObject = {
@@ -318,10 +331,10 @@ export class SchemaWriter {
   }
 
   #note(words: string): void {
-    this.result.changes.push({ path: [...this.#path], words });
+    this.result.changes.push({ path: this.#path.slice(), words });
   }
 
   #refuse(words: string): void {
-    this.result.obstacle ??= sentenceOf({ path: this.#path, words });
+    this.result.obstacle ??= { path: this.#path.slice(), words };
   }
 }

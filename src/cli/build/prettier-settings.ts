@@ -1,4 +1,5 @@
 import { dirname, join } from "node:path";
+import { parse } from "jsonc-parser";
 import type { Inputs } from "../../inputs.js";
 
 /** Settings that code computes may depend on files that we cannot know of. */
@@ -30,13 +31,22 @@ export function observeSettings(inputs: Inputs, out: string): SettingsKind {
   // The search for an `.editorconfig` ends at a repository's root.
   if (editor.length > 0)
     for (const folder of folders) inputs.kind(join(folder, ".git"));
-  const manifests = textsOf(["package.json", "package.yaml"]).filter((text) =>
-    /\bprettier"?\s*:/.test(text),
-  );
+  const keyed = [
+    ...textsOf(["package.json"]).flatMap(prettierKeyOf),
+    ...textsOf(["package.yaml"]).flatMap(
+      (text) =>
+        /^["']?prettier["']?\s*:(.*(?:\r?\n[ \t].*)*)/m.exec(text)?.[1] ?? [],
+    ),
+  ];
   // In place of settings, a file may hold the name of a module that has them.
-  const namesModule =
-    data.some((text) => !/[{:=]/.test(text)) ||
-    manifests.some((text) => /\bprettier"?\s*:\s*["']?[@.a-z]/.test(text));
+  const namesModule = [...data, ...keyed].some((text) => !/[{:=]/.test(text));
   if (code.length > 0 || namesModule) return "computed";
-  return data.length + editor.length + manifests.length > 0 ? "data" : "none";
+  return data.length + editor.length + keyed.length > 0 ? "data" : "none";
+}
+
+/** A manifest's own `prettier` key. The dependency of that name is no setting. */
+function prettierKeyOf(manifest: string): string[] {
+  const settings = (parse(manifest) as { prettier?: unknown } | undefined)
+    ?.prettier;
+  return settings ? [JSON.stringify(settings)] : [];
 }
