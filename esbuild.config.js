@@ -3,12 +3,15 @@ import { execFileSync } from "node:child_process";
 import { cpSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { build } from "esbuild";
 
 const outdir = process.argv[2] ?? "dist";
 
 const { ts } = createRequire(import.meta.url)("ts-morph");
+
+const OWN_REQUIRE = `import { createRequire } from "node:module";
+  const require = createRequire(import.meta.url);`;
 
 /**
  * Importing a CommonJS package makes Node scan all its text for export names.
@@ -18,13 +21,14 @@ const { ts } = createRequire(import.meta.url)("ts-morph");
 const requireTsMorph = {
   name: "require-ts-morph",
   setup(bundler) {
-    bundler.onResolve({ filter: /^ts-morph$/ }, ({ path }) => ({
-      path,
-      namespace: "required",
-    }));
+    bundler.onResolve({ filter: /^ts-morph$/ }, ({ path, namespace }) =>
+      namespace === "required"
+        ? { path, external: true }
+        : { path, namespace: "required" },
+    );
     bundler.onLoad({ filter: /./, namespace: "required" }, () => ({
-      contents: `import { createRequire } from "node:module";
-        const loaded = createRequire(import.meta.url)("ts-morph");
+      contents: `${bundler.initialOptions.format === "esm" ? OWN_REQUIRE : ""}
+        const loaded = require("ts-morph");
         export const { Project } = loaded;
         export const ts = { ...loaded.ts };`,
     }));
@@ -49,20 +53,35 @@ const requireTsMorph = {
 };
 
 rmSync(outdir, { recursive: true, force: true });
-await build({
-  entryPoints: {
-    cli: "src/cli/main.ts",
-    "format-worker": "src/cli/build/format-worker.ts",
-    index: "src/index.ts",
-  },
+const common = {
   outdir,
   bundle: true,
-  splitting: true,
   packages: "external",
   platform: "node",
   target: "node20",
   format: "esm",
   plugins: [requireTsMorph],
+};
+
+await build({ ...common, entryPoints: ["src/index.ts"], splitting: true });
+await build({ ...common, entryPoints: ["src/cli/build/format-worker.ts"] });
+
+// The command line is CommonJS, which alone can run from cached bytecode in Node 20.
+const { metafile } = await build({
+  ...common,
+  entryPoints: ["src/cli/main.ts"],
+  entryNames: "[name]-[hash]",
+  format: "cjs",
+  outExtension: { ".js": ".cjs" },
+  external: ["*/import-module.js"],
+  supported: { "dynamic-import": false },
+  define: { "import.meta.dirname": "__dirname", "import.meta.filename": "__filename" },
+  metafile: true,
+});
+await build({
+  ...common,
+  entryPoints: { cli: "src/cli/launch/index.ts" },
+  define: { BUNDLE: JSON.stringify(basename(Object.keys(metafile.outputs)[0])) },
 });
 
 // The package's types: the entry point's declarations, and those that they import.

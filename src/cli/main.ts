@@ -1,4 +1,4 @@
-#!/usr/bin/env node
+
 import {
   Argument,
   Command,
@@ -169,15 +169,13 @@ for (const stream of [process.stdout, process.stderr])
     if (error.code !== "EPIPE") throw error;
   });
 
-try {
-  await program.parseAsync(commandFirst(process.argv.slice(2)), {
-    from: "user",
+program
+  .parseAsync(commandFirst(process.argv.slice(2)), { from: "user" })
+  .catch((error: unknown) => {
+    if (error instanceof CommanderError)
+      process.exitCode = error.exitCode && EXIT_USAGE;
+    else {
+      printFailure(error);
+      process.exitCode = 1;
+    }
   });
-} catch (error) {
-  if (error instanceof CommanderError)
-    process.exitCode = error.exitCode && EXIT_USAGE;
-  else {
-    printFailure(error);
-    process.exitCode = 1;
-  }
-}

@@ -6,7 +6,7 @@ import type WriteFileAtomic from "write-file-atomic";
 /** Writes a file whole or not at all, even if the run is killed or the disk fills up. */
 export function replaceFile(path: string, data: string | Buffer): void {
   // Loaded late: a run with nothing changed writes nothing.
-  const writeFileAtomic = createRequire(import.meta.url)(
+  const writeFileAtomic = createRequire(import.meta.filename)(
     "write-file-atomic",
   ) as typeof WriteFileAtomic;
   mkdirSync(dirname(path), { recursive: true });

@@ -58,7 +58,7 @@ function render(diagnostic: Diagnostic): string {
 
 function frame({ file, line, column }: Position): string {
   // Loaded late: most runs have nothing to show.
-  const { codeFrameColumns } = createRequire(import.meta.url)(
+  const { codeFrameColumns } = createRequire(import.meta.filename)(
     "@babel/code-frame",
   ) as typeof CodeFrame;
   // `main:catalog.json` names no file on the disk, and a pipe cannot be read twice.

@@ -4,7 +4,6 @@ import { loadConfig, type ProjectFlags } from "../../config.js";
 import type { Generation, Session } from "../../generate.js";
 import { digest, Inputs } from "../../inputs.js";
 import { hasErrors } from "../../model/diagnostic.js";
-import { preloadCompiler } from "./compiler-cache.js";
 import { startFormatter, type ClosableFormatter } from "./format-thread.js";
 import { applyDifferences, compareOutput, outputFilesIn } from "./output.js";
 import { observeSettings, type SettingsKind } from "./prettier-settings.js";
@@ -75,7 +74,6 @@ export class Builder {
       this.#formatter = startFormatter(config, this.#settings);
     }
     if (this.#mode === "generate") buildRecord(this.#flags).makeRoom();
-    preloadCompiler();
     const { openSession, runPasses } = await import("../../generate.js");
     this.#session ??= openSession(config, this.inputs);
     return runPasses(this.#session, {
@@ -92,7 +90,7 @@ export class Builder {
     // What a plugin does may change with nothing that we could see.
     if (options.some(({ plugins }) => plugins)) return;
 
-    const { resolve } = createRequire(import.meta.url);
+    const { resolve } = createRequire(import.meta.filename);
     this.inputs.text(resolve("prettier/package.json"));
     buildRecord(this.#flags).save(this.inputs, generation, {
       out,

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { Worker } from "node:worker_threads";
 import { createBirpc } from "birpc";
 import type { Config } from "../../config.js";
@@ -27,7 +28,7 @@ export function startFormatter(
   if (settings === "none") return { ...DEFAULT_STYLE, close };
 
   // The build puts the worker beside every other file of ours.
-  const worker = new Worker(new URL("format-worker.js", import.meta.url), {
+  const worker = new Worker(join(import.meta.dirname, "format-worker.js"), {
     workerData: { out, providers },
   });
   const remote = createBirpc<WorkerFunctions>(

@@ -1,6 +1,5 @@
 import type { ProjectFlags } from "../../config.js";
 import type { Generation, Steps } from "../../generate.js";
-import { preloadCompiler } from "./compiler-cache.js";
 import { printDiagnostics, showProgress } from "../report.js";
 
 /** Reads the tools for a command that writes nothing. Prints any diagnostics. */
@@ -8,7 +7,6 @@ export async function inspect(
   flags: ProjectFlags,
   steps: Steps = { withoutFiles: true },
 ): Promise<Generation> {
-  preloadCompiler();
   const { generate } = await import("../../generate.js");
   const generation = await generate(flags, {
     ...steps,

@@ -8,6 +8,7 @@ import type { AnyTools } from "../../../templates/runtime/options.js";
 import type { renderResult } from "../../../templates/runtime/result-text.js";
 import type { ToolTable } from "../../../templates/runtime/table.js";
 import type { ProjectFlags } from "../../config.js";
+import { importModule } from "./import-module.js";
 
 export type LoadOptions = ProjectFlags & { context?: string };
 
@@ -32,7 +33,7 @@ export async function importBundle(
 ): Promise<LoadedTools | undefined> {
   process.setSourceMapsEnabled(true);
   try {
-    const loaded = await import(pathToFileURL(bundle).href);
+    const loaded = await importModule(pathToFileURL(bundle).href);
     // CommonJS has no top-level await, so a context may come as a promise.
     const context: unknown = await loaded.context;
     if (typeof context === "object" && context) return { ...loaded, context };

@@ -2,7 +2,6 @@ import { loadConfig, type ProjectFlags } from "../../config.js";
 import type { Generation } from "../../generate.js";
 import { Inputs } from "../../inputs.js";
 import { hasErrors } from "../../model/diagnostic.js";
-import { preloadCompiler } from "../build/compiler-cache.js";
 import { DEFAULT_STYLE } from "../build/format-thread.js";
 import { RunRecord } from "../build/record.js";
 
@@ -23,7 +22,6 @@ export async function outputInMemory(flags: ProjectFlags): Promise<Output> {
   const inputs = new Inputs();
   const config = loadConfig(flags, inputs);
   record.makeRoom();
-  preloadCompiler();
   const { openSession, runPasses } = await import("../../generate.js");
   const generation = await runPasses(openSession(config, inputs), {
     formatter: DEFAULT_STYLE,
