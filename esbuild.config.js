@@ -75,13 +75,18 @@ const { metafile } = await build({
   outExtension: { ".js": ".cjs" },
   external: ["*/import-module.js"],
   supported: { "dynamic-import": false },
-  define: { "import.meta.dirname": "__dirname", "import.meta.filename": "__filename" },
+  define: {
+    "import.meta.dirname": "__dirname",
+    "import.meta.filename": "__filename",
+  },
   metafile: true,
 });
 await build({
   ...common,
   entryPoints: { cli: "src/cli/launch/index.ts" },
-  define: { BUNDLE: JSON.stringify(basename(Object.keys(metafile.outputs)[0])) },
+  define: {
+    BUNDLE: JSON.stringify(basename(Object.keys(metafile.outputs)[0])),
+  },
 });
 
 // The package's types: the entry point's declarations, and those that they import.

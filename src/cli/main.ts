@@ -1,4 +1,3 @@
-
 import {
   Argument,
   Command,

@@ -75,6 +75,8 @@ export class DecoderWriter {
         return `d.literal(${input}, ${key}, ${list(shape.members.map(({ value }) => value))})`;
       if (["string", "number", "boolean", "null"].includes(shape.kind))
         return `d.${shape.kind}(${input}, ${key})`;
+      if (isStringList(shape))
+        return `d.keptStrings(${input}) ?? ${this.functionFor(shape, place)}(${input}, d, ${key})`;
       const other = orNull(shape);
       if (other)
         return `${input} === null ? null : ${this.call(other, input, key, place)}`;
@@ -175,17 +177,18 @@ export class DecoderWriter {
 
   #array(shape: ArrayShape, place: string): string[] {
     const item = this.call(shape.items, "raw[i]", "i", `${place}Item`);
+    const type = this.types.reference(shape.items);
     const fill = [
       "const raw = d.openArray(input, key);",
       `if (raw === undefined) return ${this.imports.use("INVALID")};`,
-      `const value = Array<${this.types.reference(shape.items)}>(raw.length);`,
-      `for (let i = 0; i < raw.length; i++) value[i] = ${item};`,
+      `const value = d.keeps ? (raw as Array<${type}>) : Array<${type}>(raw.length);`,
+      `for (let i = 0; i < raw.length; i++) {\n  const item = ${item};\n  if (!d.keeps) value[i] = item;\n}`,
     ];
     return this.#closeList(
       shape,
       place,
       fill,
-      shape.set ? "new Set(value)" : "value",
+      shape.set ? "d.converted(new Set(value))" : "value",
     );
   }
 
@@ -262,4 +265,9 @@ export class DecoderWriter {
       `/* @__PURE__ */ new RegExp(${literal(bound)}, "u")`,
     );
   }
+}
+
+function isStringList(shape: Shape): boolean {
+  if (shape.kind !== "array" || shape.set) return false;
+  return shape.items.kind === "string" && !shape.items.constraints;
 }

@@ -3,7 +3,7 @@ import type { ArgumentLimits, Parsed, ToolCall, ToolResult } from "./calls.js";
 import { dispatch, dispatchAll } from "./dispatch.js";
 import { toolName, unknownTool } from "./lookup.js";
 import type { AnyTools, DispatchOptions, OptionsParameter } from "./options.js";
-import type { NameOf, Toolset, ToolTable } from "./table.js";
+import type { NameOf, ToolEntry, Toolset, ToolTable } from "./table.js";
 
 export interface Core<T extends Toolset> {
   /** Checks and repairs a tool's arguments, given as JSON text or a value. */
@@ -38,15 +38,19 @@ export interface Core<T extends Toolset> {
 export function bindParse<T extends Toolset>(
   getTable: () => ToolTable,
 ): Core<T>["parseArguments"] {
+  let lastName: string | undefined;
+  let entry: ToolEntry | undefined;
   return ((
     name: string,
     raw: unknown,
     limits?: ArgumentLimits,
   ): Parsed<unknown> => {
-    const table = getTable();
-    const entry = table.get(name) ?? table.get(toolName(String(name)));
+    if (name !== lastName) {
+      entry = getTable().get(name) ?? getTable().get(toolName(String(name)));
+      lastName = name;
+    }
     if (entry) return parse(entry, raw, limits);
-    return { ok: false, error: unknownTool(table, String(name)) };
+    return { ok: false, error: unknownTool(getTable(), String(name)) };
   }) as never;
 }
 

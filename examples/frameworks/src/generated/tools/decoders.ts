@@ -19,14 +19,13 @@ type MeetingEndArguments = { start: Date; minutes?: number };
 export function decodeMeetingEndArguments(input: unknown, d: Decoder, key: Key): MeetingEndArguments {
   const raw = d.open<MeetingEndArguments>(input, key);
   if (raw === undefined) return INVALID;
-  const value: MeetingEndArguments = {
-    start: date(raw.start, d, "start"),
-  };
+  const start = date(raw.start, d, "start");
   let read = 1;
-  if (d.given(raw.minutes, "minutes")) {
-    read++;
-    value.minutes = decodeMeetingEndMinutes(raw.minutes, d, "minutes");
-  }
-  if (d.hasMore(raw, read)) d.only(raw, ["start", "minutes"]);
-  return d.close(value);
+  const minutes = d.given(raw.minutes, "minutes")
+    ? (read++, decodeMeetingEndMinutes(raw.minutes, d, "minutes"))
+    : undefined;
+  if (d.end(raw, read, ["start", "minutes"])) return input as MeetingEndArguments;
+  const value: MeetingEndArguments = { start };
+  if (minutes !== undefined) value.minutes = minutes;
+  return value;
 }

@@ -21,9 +21,9 @@ type ListAgentsArguments = Record<string, never>;
 export function decodeListAgentsArguments(input: unknown, d: Decoder, key: Key): ListAgentsArguments {
   const raw = d.open<ListAgentsArguments>(input, key);
   if (raw === undefined) return INVALID;
+  if (d.end(raw, 0, [])) return input as ListAgentsArguments;
   const value: ListAgentsArguments = {};
-  if (d.hasMore(raw, 0)) d.only(raw, []);
-  return d.close(value);
+  return value;
 }
 
 // prettier-ignore
@@ -51,13 +51,15 @@ type SearchArticlesArguments = { query: string; limit?: number };
 export function decodeSearchArticlesArguments(input: unknown, d: Decoder, key: Key): SearchArticlesArguments {
   const raw = d.open<SearchArticlesArguments>(input, key);
   if (raw === undefined) return INVALID;
-  const value: SearchArticlesArguments = {
-    query: decodeText(raw.query, d, "query"),
-  };
+  const query = decodeText(raw.query, d, "query");
   let read = 1;
-  if (d.given(raw.limit, "limit")) { read++; value.limit = decodePageSize(raw.limit, d, "limit"); }
-  if (d.hasMore(raw, read)) d.only(raw, ["query", "limit"]);
-  return d.close(value);
+  const limit = d.given(raw.limit, "limit")
+    ? (read++, decodePageSize(raw.limit, d, "limit"))
+    : undefined;
+  if (d.end(raw, read, ["query", "limit"])) return input as SearchArticlesArguments;
+  const value: SearchArticlesArguments = { query };
+  if (limit !== undefined) value.limit = limit;
+  return value;
 }
 
 // prettier-ignore
@@ -78,11 +80,10 @@ type GetArticleArguments = { slug: string };
 export function decodeGetArticleArguments(input: unknown, d: Decoder, key: Key): GetArticleArguments {
   const raw = d.open<GetArticleArguments>(input, key);
   if (raw === undefined) return INVALID;
-  const value: GetArticleArguments = {
-    slug: decodeSlug(raw.slug, d, "slug"),
-  };
-  if (d.hasMore(raw, 1)) d.only(raw, ["slug"]);
-  return d.close(value);
+  const slug = decodeSlug(raw.slug, d, "slug");
+  if (d.end(raw, 1, ["slug"])) return input as GetArticleArguments;
+  const value: GetArticleArguments = { slug };
+  return value;
 }
 
 // prettier-ignore
@@ -101,13 +102,12 @@ type SaveDraftArguments = { slug: string; title: string; body: string };
 export function decodeSaveDraftArguments(input: unknown, d: Decoder, key: Key): SaveDraftArguments {
   const raw = d.open<SaveDraftArguments>(input, key);
   if (raw === undefined) return INVALID;
-  const value: SaveDraftArguments = {
-    slug: decodeSlug(raw.slug, d, "slug"),
-    title: decodeText2(raw.title, d, "title"),
-    body: decodeText(raw.body, d, "body"),
-  };
-  if (d.hasMore(raw, 3)) d.only(raw, ["slug", "title", "body"]);
-  return d.close(value);
+  const slug = decodeSlug(raw.slug, d, "slug");
+  const title = decodeText2(raw.title, d, "title");
+  const body = decodeText(raw.body, d, "body");
+  if (d.end(raw, 3, ["slug", "title", "body"])) return input as SaveDraftArguments;
+  const value: SaveDraftArguments = { slug, title, body };
+  return value;
 }
 
 // prettier-ignore
@@ -117,16 +117,15 @@ type PublishArticleArguments = { slug: string; published?: boolean };
 export function decodePublishArticleArguments(input: unknown, d: Decoder, key: Key): PublishArticleArguments {
   const raw = d.open<PublishArticleArguments>(input, key);
   if (raw === undefined) return INVALID;
-  const value: PublishArticleArguments = {
-    slug: decodeSlug(raw.slug, d, "slug"),
-  };
+  const slug = decodeSlug(raw.slug, d, "slug");
   let read = 1;
-  if (d.given(raw.published, "published")) {
-    read++;
-    value.published = d.boolean(raw.published, "published");
-  }
-  if (d.hasMore(raw, read)) d.only(raw, ["slug", "published"]);
-  return d.close(value);
+  const published = d.given(raw.published, "published")
+    ? (read++, d.boolean(raw.published, "published"))
+    : undefined;
+  if (d.end(raw, read, ["slug", "published"])) return input as PublishArticleArguments;
+  const value: PublishArticleArguments = { slug };
+  if (published !== undefined) value.published = published;
+  return value;
 }
 
 // prettier-ignore
@@ -162,13 +161,15 @@ type QuoteRefundArguments = { orderId: string; items?: { [key: string]: number }
 export function decodeQuoteRefundArguments(input: unknown, d: Decoder, key: Key): QuoteRefundArguments {
   const raw = d.open<QuoteRefundArguments>(input, key);
   if (raw === undefined) return INVALID;
-  const value: QuoteRefundArguments = {
-    orderId: decodeOrderId(raw.orderId, d, "orderId"),
-  };
+  const orderId = decodeOrderId(raw.orderId, d, "orderId");
   let read = 1;
-  if (d.given(raw.items, "items")) { read++; value.items = decodeQuoteRefundItems(raw.items, d, "items"); }
-  if (d.hasMore(raw, read)) d.only(raw, ["orderId", "items"]);
-  return d.close(value);
+  const items = d.given(raw.items, "items")
+    ? (read++, decodeQuoteRefundItems(raw.items, d, "items"))
+    : undefined;
+  if (d.end(raw, read, ["orderId", "items"])) return input as QuoteRefundArguments;
+  const value: QuoteRefundArguments = { orderId };
+  if (items !== undefined) value.items = items;
+  return value;
 }
 
 // prettier-ignore
@@ -192,18 +193,17 @@ type RefundOrderArguments = {
 export function decodeRefundOrderArguments(input: unknown, d: Decoder, key: Key): RefundOrderArguments {
   const raw = d.open<RefundOrderArguments>(input, key);
   if (raw === undefined) return INVALID;
-  const value: RefundOrderArguments = {
-    orderId: decodeOrderId(raw.orderId, d, "orderId"),
-    cents: decodeCents(raw.cents, d, "cents"),
-    reason: d.literal(raw.reason, "reason", ["damaged", "late", "wrong_item", "unwanted"]),
-  };
+  const orderId = decodeOrderId(raw.orderId, d, "orderId");
+  const cents = decodeCents(raw.cents, d, "cents");
+  const reason = d.literal(raw.reason, "reason", ["damaged", "late", "wrong_item", "unwanted"]);
   let read = 3;
-  if (d.given(raw.destination, "destination")) {
-    read++;
-    value.destination = d.literal(raw.destination, "destination", ["card", "store_credit"]);
-  }
-  if (d.hasMore(raw, read)) d.only(raw, ["orderId", "cents", "reason", "destination"]);
-  return d.close(value);
+  const destination = d.given(raw.destination, "destination")
+    ? (read++, d.literal(raw.destination, "destination", ["card", "store_credit"]))
+    : undefined;
+  if (d.end(raw, read, ["orderId", "cents", "reason", "destination"])) return input as RefundOrderArguments;
+  const value: RefundOrderArguments = { orderId, cents, reason };
+  if (destination !== undefined) value.destination = destination;
+  return value;
 }
 
 // prettier-ignore
@@ -235,13 +235,15 @@ type ListRefundsArguments = { customerId: string; period?: Period };
 export function decodeListRefundsArguments(input: unknown, d: Decoder, key: Key): ListRefundsArguments {
   const raw = d.open<ListRefundsArguments>(input, key);
   if (raw === undefined) return INVALID;
-  const value: ListRefundsArguments = {
-    customerId: decodeCustomerId(raw.customerId, d, "customerId"),
-  };
+  const customerId = decodeCustomerId(raw.customerId, d, "customerId");
   let read = 1;
-  if (d.given(raw.period, "period")) { read++; value.period = decodePeriod(raw.period, d, "period"); }
-  if (d.hasMore(raw, read)) d.only(raw, ["customerId", "period"]);
-  return d.close(value);
+  const period = d.given(raw.period, "period")
+    ? (read++, decodePeriod(raw.period, d, "period"))
+    : undefined;
+  if (d.end(raw, read, ["customerId", "period"])) return input as ListRefundsArguments;
+  const value: ListRefundsArguments = { customerId };
+  if (period !== undefined) value.period = period;
+  return value;
 }
 
 // prettier-ignore
@@ -251,13 +253,12 @@ type GrantCreditArguments = { customerId: string; cents: number; memo: string };
 export function decodeGrantCreditArguments(input: unknown, d: Decoder, key: Key): GrantCreditArguments {
   const raw = d.open<GrantCreditArguments>(input, key);
   if (raw === undefined) return INVALID;
-  const value: GrantCreditArguments = {
-    customerId: decodeCustomerId(raw.customerId, d, "customerId"),
-    cents: decodeCents(raw.cents, d, "cents"),
-    memo: decodeText(raw.memo, d, "memo"),
-  };
-  if (d.hasMore(raw, 3)) d.only(raw, ["customerId", "cents", "memo"]);
-  return d.close(value);
+  const customerId = decodeCustomerId(raw.customerId, d, "customerId");
+  const cents = decodeCents(raw.cents, d, "cents");
+  const memo = decodeText(raw.memo, d, "memo");
+  if (d.end(raw, 3, ["customerId", "cents", "memo"])) return input as GrantCreditArguments;
+  const value: GrantCreditArguments = { customerId, cents, memo };
+  return value;
 }
 
 // prettier-ignore
@@ -267,11 +268,10 @@ type WithCustomerId = { customerId: string };
 export function decodeWithCustomerId(input: unknown, d: Decoder, key: Key): WithCustomerId {
   const raw = d.open<WithCustomerId>(input, key);
   if (raw === undefined) return INVALID;
-  const value: WithCustomerId = {
-    customerId: decodeCustomerId(raw.customerId, d, "customerId"),
-  };
-  if (d.hasMore(raw, 1)) d.only(raw, ["customerId"]);
-  return d.close(value);
+  const customerId = decodeCustomerId(raw.customerId, d, "customerId");
+  if (d.end(raw, 1, ["customerId"])) return input as WithCustomerId;
+  const value: WithCustomerId = { customerId };
+  return value;
 }
 
 // prettier-ignore
@@ -285,17 +285,19 @@ type SearchCustomersArguments = {
 export function decodeSearchCustomersArguments(input: unknown, d: Decoder, key: Key): SearchCustomersArguments {
   const raw = d.open<SearchCustomersArguments>(input, key);
   if (raw === undefined) return INVALID;
-  const value: SearchCustomersArguments = {
-    query: decodeText(raw.query, d, "query"),
-  };
+  const query = decodeText(raw.query, d, "query");
   let read = 1;
-  if (d.given(raw.plan, "plan")) {
-    read++;
-    value.plan = d.literal(raw.plan, "plan", ["free", "team", "enterprise"]);
-  }
-  if (d.given(raw.limit, "limit")) { read++; value.limit = decodePageSize(raw.limit, d, "limit"); }
-  if (d.hasMore(raw, read)) d.only(raw, ["query", "plan", "limit"]);
-  return d.close(value);
+  const plan = d.given(raw.plan, "plan")
+    ? (read++, d.literal(raw.plan, "plan", ["free", "team", "enterprise"]))
+    : undefined;
+  const limit = d.given(raw.limit, "limit")
+    ? (read++, decodePageSize(raw.limit, d, "limit"))
+    : undefined;
+  if (d.end(raw, read, ["query", "plan", "limit"])) return input as SearchCustomersArguments;
+  const value: SearchCustomersArguments = { query };
+  if (plan !== undefined) value.plan = plan;
+  if (limit !== undefined) value.limit = limit;
+  return value;
 }
 
 // prettier-ignore
@@ -305,11 +307,10 @@ type WithId = { id: string };
 export function decodeWithId(input: unknown, d: Decoder, key: Key): WithId {
   const raw = d.open<WithId>(input, key);
   if (raw === undefined) return INVALID;
-  const value: WithId = {
-    id: decodeCustomerId(raw.id, d, "id"),
-  };
-  if (d.hasMore(raw, 1)) d.only(raw, ["id"]);
-  return d.close(value);
+  const id = decodeCustomerId(raw.id, d, "id");
+  if (d.end(raw, 1, ["id"])) return input as WithId;
+  const value: WithId = { id };
+  return value;
 }
 
 // prettier-ignore
@@ -327,17 +328,16 @@ type NewCustomer = { name: string; email: string; plan?: "free" | "team" | "ente
 export function decodeNewCustomer(input: unknown, d: Decoder, key: Key): NewCustomer {
   const raw = d.open<NewCustomer>(input, key);
   if (raw === undefined) return INVALID;
-  const value: NewCustomer = {
-    name: decodeText(raw.name, d, "name"),
-    email: decodeStringFormatEmail(raw.email, d, "email"),
-  };
+  const name = decodeText(raw.name, d, "name");
+  const email = decodeStringFormatEmail(raw.email, d, "email");
   let read = 2;
-  if (d.given(raw.plan, "plan")) {
-    read++;
-    value.plan = d.literal(raw.plan, "plan", ["free", "team", "enterprise"]);
-  }
-  if (d.hasMore(raw, read)) d.only(raw, ["name", "email", "plan"]);
-  return d.close(value);
+  const plan = d.given(raw.plan, "plan")
+    ? (read++, d.literal(raw.plan, "plan", ["free", "team", "enterprise"]))
+    : undefined;
+  if (d.end(raw, read, ["name", "email", "plan"])) return input as NewCustomer;
+  const value: NewCustomer = { name, email };
+  if (plan !== undefined) value.plan = plan;
+  return value;
 }
 
 // prettier-ignore
@@ -363,21 +363,25 @@ type CustomerPatch = {
 function decodeCustomerPatch(input: unknown, d: Decoder, key: Key): CustomerPatch {
   const raw = d.open<CustomerPatch>(input, key);
   if (raw === undefined) return INVALID;
-  const sentPhone = patch(raw.phone, d);
-  const value: CustomerPatch = {};
+  const sent2 = patch(raw.phone, d);
   let read = 0;
-  if (d.given(raw.name, "name")) { read++; value.name = decodeText(raw.name, d, "name"); }
-  if (d.given(raw.email, "email")) { read++; value.email = decodeStringFormatEmail(raw.email, d, "email"); }
-  if (sentPhone !== undefined) {
-    read++;
-    value.phone = sentPhone === null ? null : decodeCustomerPatchPhone(sentPhone, d, "phone");
-  }
-  if (d.given(raw.plan, "plan")) {
-    read++;
-    value.plan = d.literal(raw.plan, "plan", ["free", "team", "enterprise"]);
-  }
-  if (d.hasMore(raw, read)) d.only(raw, ["name", "email", "phone", "plan"]);
-  return d.close(value);
+  const name = d.given(raw.name, "name") ? (read++, decodeText(raw.name, d, "name")) : undefined;
+  const email = d.given(raw.email, "email")
+    ? (read++, decodeStringFormatEmail(raw.email, d, "email"))
+    : undefined;
+  const phone = sent2 !== undefined
+    ? (read++, sent2 === null ? null : decodeCustomerPatchPhone(sent2, d, "phone"))
+    : undefined;
+  const plan = d.given(raw.plan, "plan")
+    ? (read++, d.literal(raw.plan, "plan", ["free", "team", "enterprise"]))
+    : undefined;
+  if (d.end(raw, read, ["name", "email", "phone", "plan"])) return input as CustomerPatch;
+  const value: CustomerPatch = {};
+  if (name !== undefined) value.name = name;
+  if (email !== undefined) value.email = email;
+  if (phone !== undefined) value.phone = phone;
+  if (plan !== undefined) value.plan = plan;
+  return value;
 }
 
 // prettier-ignore
@@ -387,12 +391,11 @@ type UpdateCustomerArguments = { id: string; patch: CustomerPatch };
 export function decodeUpdateCustomerArguments(input: unknown, d: Decoder, key: Key): UpdateCustomerArguments {
   const raw = d.open<UpdateCustomerArguments>(input, key);
   if (raw === undefined) return INVALID;
-  const value: UpdateCustomerArguments = {
-    id: decodeCustomerId(raw.id, d, "id"),
-    patch: decodeCustomerPatch(raw.patch, d, "patch"),
-  };
-  if (d.hasMore(raw, 2)) d.only(raw, ["id", "patch"]);
-  return d.close(value);
+  const id = decodeCustomerId(raw.id, d, "id");
+  const part1 = decodeCustomerPatch(raw.patch, d, "patch");
+  if (d.end(raw, 2, ["id", "patch"])) return input as UpdateCustomerArguments;
+  const value: UpdateCustomerArguments = { id, patch: part1 };
+  return value;
 }
 
 // prettier-ignore
@@ -418,12 +421,11 @@ type SetCustomerAttributesArguments = {
 export function decodeSetCustomerAttributesArguments(input: unknown, d: Decoder, key: Key): SetCustomerAttributesArguments {
   const raw = d.open<SetCustomerAttributesArguments>(input, key);
   if (raw === undefined) return INVALID;
-  const value: SetCustomerAttributesArguments = {
-    id: decodeCustomerId(raw.id, d, "id"),
-    attributes: decodeSetCustomerAttributesAttributes(raw.attributes, d, "attributes"),
-  };
-  if (d.hasMore(raw, 2)) d.only(raw, ["id", "attributes"]);
-  return d.close(value);
+  const id = decodeCustomerId(raw.id, d, "id");
+  const attributes = decodeSetCustomerAttributesAttributes(raw.attributes, d, "attributes");
+  if (d.end(raw, 2, ["id", "attributes"])) return input as SetCustomerAttributesArguments;
+  const value: SetCustomerAttributesArguments = { id, attributes };
+  return value;
 }
 
 // prettier-ignore
@@ -442,12 +444,11 @@ type AddCustomerNoteArguments = { id: string; body: string };
 export function decodeAddCustomerNoteArguments(input: unknown, d: Decoder, key: Key): AddCustomerNoteArguments {
   const raw = d.open<AddCustomerNoteArguments>(input, key);
   if (raw === undefined) return INVALID;
-  const value: AddCustomerNoteArguments = {
-    id: decodeCustomerId(raw.id, d, "id"),
-    body: decodeText3(raw.body, d, "body"),
-  };
-  if (d.hasMore(raw, 2)) d.only(raw, ["id", "body"]);
-  return d.close(value);
+  const id = decodeCustomerId(raw.id, d, "id");
+  const body = decodeText3(raw.body, d, "body");
+  if (d.end(raw, 2, ["id", "body"])) return input as AddCustomerNoteArguments;
+  const value: AddCustomerNoteArguments = { id, body };
+  return value;
 }
 
 // prettier-ignore
@@ -457,12 +458,11 @@ type MergeCustomersArguments = { duplicateId: string; keptId: string };
 export function decodeMergeCustomersArguments(input: unknown, d: Decoder, key: Key): MergeCustomersArguments {
   const raw = d.open<MergeCustomersArguments>(input, key);
   if (raw === undefined) return INVALID;
-  const value: MergeCustomersArguments = {
-    duplicateId: decodeCustomerId(raw.duplicateId, d, "duplicateId"),
-    keptId: decodeCustomerId(raw.keptId, d, "keptId"),
-  };
-  if (d.hasMore(raw, 2)) d.only(raw, ["duplicateId", "keptId"]);
-  return d.close(value);
+  const duplicateId = decodeCustomerId(raw.duplicateId, d, "duplicateId");
+  const keptId = decodeCustomerId(raw.keptId, d, "keptId");
+  if (d.end(raw, 2, ["duplicateId", "keptId"])) return input as MergeCustomersArguments;
+  const value: MergeCustomersArguments = { duplicateId, keptId };
+  return value;
 }
 
 // prettier-ignore
@@ -472,11 +472,10 @@ type WithId2 = { id: string };
 export function decodeWithId2(input: unknown, d: Decoder, key: Key): WithId2 {
   const raw = d.open<WithId2>(input, key);
   if (raw === undefined) return INVALID;
-  const value: WithId2 = {
-    id: decodeOrderId(raw.id, d, "id"),
-  };
-  if (d.hasMore(raw, 1)) d.only(raw, ["id"]);
-  return d.close(value);
+  const id = decodeOrderId(raw.id, d, "id");
+  if (d.end(raw, 1, ["id"])) return input as WithId2;
+  const value: WithId2 = { id };
+  return value;
 }
 
 // prettier-ignore
@@ -490,16 +489,20 @@ type ListOrdersOptions = {
 function decodeListOrdersOptions(input: unknown, d: Decoder, key: Key): ListOrdersOptions {
   const raw = d.open<ListOrdersOptions>(input, key);
   if (raw === undefined) return INVALID;
-  const value: ListOrdersOptions = {};
   let read = 0;
-  if (d.given(raw.status, "status")) {
-    read++;
-    value.status = d.literal(raw.status, "status", ["placed", "shipped", "cancelled"]);
-  }
-  if (d.given(raw.since, "since")) { read++; value.since = date(raw.since, d, "since"); }
-  if (d.given(raw.limit, "limit")) { read++; value.limit = decodePageSize(raw.limit, d, "limit"); }
-  if (d.hasMore(raw, read)) d.only(raw, ["status", "since", "limit"]);
-  return d.close(value);
+  const status = d.given(raw.status, "status")
+    ? (read++, d.literal(raw.status, "status", ["placed", "shipped", "cancelled"]))
+    : undefined;
+  const since = d.given(raw.since, "since") ? (read++, date(raw.since, d, "since")) : undefined;
+  const limit = d.given(raw.limit, "limit")
+    ? (read++, decodePageSize(raw.limit, d, "limit"))
+    : undefined;
+  if (d.end(raw, read, ["status", "since", "limit"])) return input as ListOrdersOptions;
+  const value: ListOrdersOptions = {};
+  if (status !== undefined) value.status = status;
+  if (since !== undefined) value.since = since;
+  if (limit !== undefined) value.limit = limit;
+  return value;
 }
 
 // prettier-ignore
@@ -509,16 +512,15 @@ type ListOrdersArguments = { customerId: string; options?: ListOrdersOptions };
 export function decodeListOrdersArguments(input: unknown, d: Decoder, key: Key): ListOrdersArguments {
   const raw = d.open<ListOrdersArguments>(input, key);
   if (raw === undefined) return INVALID;
-  const value: ListOrdersArguments = {
-    customerId: decodeCustomerId(raw.customerId, d, "customerId"),
-  };
+  const customerId = decodeCustomerId(raw.customerId, d, "customerId");
   let read = 1;
-  if (d.given(raw.options, "options")) {
-    read++;
-    value.options = decodeListOrdersOptions(raw.options, d, "options");
-  }
-  if (d.hasMore(raw, read)) d.only(raw, ["customerId", "options"]);
-  return d.close(value);
+  const options = d.given(raw.options, "options")
+    ? (read++, decodeListOrdersOptions(raw.options, d, "options"))
+    : undefined;
+  if (d.end(raw, read, ["customerId", "options"])) return input as ListOrdersArguments;
+  const value: ListOrdersArguments = { customerId };
+  if (options !== undefined) value.options = options;
+  return value;
 }
 
 // prettier-ignore
@@ -536,8 +538,11 @@ function decodePlaceOrderItemsItem(input: unknown, d: Decoder, key: Key): PlaceO
 function decodePlaceOrderItems(input: unknown, d: Decoder, key: Key): PlaceOrderItemsItem[] {
   const raw = d.openArray(input, key);
   if (raw === undefined) return INVALID;
-  const value = Array<PlaceOrderItemsItem>(raw.length);
-  for (let i = 0; i < raw.length; i++) value[i] = decodePlaceOrderItemsItem(raw[i], d, i);
+  const value = d.keeps ? (raw as Array<PlaceOrderItemsItem>) : Array<PlaceOrderItemsItem>(raw.length);
+  for (let i = 0; i < raw.length; i++) {
+    const item = decodePlaceOrderItemsItem(raw[i], d, i);
+    if (!d.keeps) value[i] = item;
+  }
   d.close(value);
   if (!(value.length >= 1)) return d.refuse(key, "at least 1 item long", value);
   if (!(value.length <= 50)) return d.refuse(key, "at most 50 items long", value);
@@ -562,15 +567,17 @@ type Address = { street: string; city: string; postcode?: string; country: strin
 function decodeAddress(input: unknown, d: Decoder, key: Key): Address {
   const raw = d.open<Address>(input, key);
   if (raw === undefined) return INVALID;
-  const value: Address = {
-    street: decodeText(raw.street, d, "street"),
-    city: decodeText(raw.city, d, "city"),
-    country: decodeAddressCountry(raw.country, d, "country"),
-  };
+  const street = decodeText(raw.street, d, "street");
+  const city = decodeText(raw.city, d, "city");
+  const country = decodeAddressCountry(raw.country, d, "country");
   let read = 3;
-  if (d.given(raw.postcode, "postcode")) { read++; value.postcode = d.string(raw.postcode, "postcode"); }
-  if (d.hasMore(raw, read)) d.only(raw, ["street", "city", "postcode", "country"]);
-  return d.close(value);
+  const postcode = d.given(raw.postcode, "postcode")
+    ? (read++, d.string(raw.postcode, "postcode"))
+    : undefined;
+  if (d.end(raw, read, ["street", "city", "postcode", "country"])) return input as Address;
+  const value: Address = { street, city, country };
+  if (postcode !== undefined) value.postcode = postcode;
+  return value;
 }
 
 // prettier-ignore
@@ -580,13 +587,12 @@ type PlaceOrderArguments = { customerId: string; items: PlaceOrderItemsItem[]; a
 export function decodePlaceOrderArguments(input: unknown, d: Decoder, key: Key): PlaceOrderArguments {
   const raw = d.open<PlaceOrderArguments>(input, key);
   if (raw === undefined) return INVALID;
-  const value: PlaceOrderArguments = {
-    customerId: decodeCustomerId(raw.customerId, d, "customerId"),
-    items: decodePlaceOrderItems(raw.items, d, "items"),
-    address: decodeAddress(raw.address, d, "address"),
-  };
-  if (d.hasMore(raw, 3)) d.only(raw, ["customerId", "items", "address"]);
-  return d.close(value);
+  const customerId = decodeCustomerId(raw.customerId, d, "customerId");
+  const items = decodePlaceOrderItems(raw.items, d, "items");
+  const address = decodeAddress(raw.address, d, "address");
+  if (d.end(raw, 3, ["customerId", "items", "address"])) return input as PlaceOrderArguments;
+  const value: PlaceOrderArguments = { customerId, items, address };
+  return value;
 }
 
 // prettier-ignore
@@ -596,12 +602,11 @@ type ChangeShippingAddressArguments = { id: string; address: Address };
 export function decodeChangeShippingAddressArguments(input: unknown, d: Decoder, key: Key): ChangeShippingAddressArguments {
   const raw = d.open<ChangeShippingAddressArguments>(input, key);
   if (raw === undefined) return INVALID;
-  const value: ChangeShippingAddressArguments = {
-    id: decodeOrderId(raw.id, d, "id"),
-    address: decodeAddress(raw.address, d, "address"),
-  };
-  if (d.hasMore(raw, 2)) d.only(raw, ["id", "address"]);
-  return d.close(value);
+  const id = decodeOrderId(raw.id, d, "id");
+  const address = decodeAddress(raw.address, d, "address");
+  if (d.end(raw, 2, ["id", "address"])) return input as ChangeShippingAddressArguments;
+  const value: ChangeShippingAddressArguments = { id, address };
+  return value;
 }
 
 // prettier-ignore
@@ -611,12 +616,11 @@ type ScheduleDeliveryArguments = { id: string; window: Period };
 export function decodeScheduleDeliveryArguments(input: unknown, d: Decoder, key: Key): ScheduleDeliveryArguments {
   const raw = d.open<ScheduleDeliveryArguments>(input, key);
   if (raw === undefined) return INVALID;
-  const value: ScheduleDeliveryArguments = {
-    id: decodeOrderId(raw.id, d, "id"),
-    window: decodePeriod(raw.window, d, "window"),
-  };
-  if (d.hasMore(raw, 2)) d.only(raw, ["id", "window"]);
-  return d.close(value);
+  const id = decodeOrderId(raw.id, d, "id");
+  const window = decodePeriod(raw.window, d, "window");
+  if (d.end(raw, 2, ["id", "window"])) return input as ScheduleDeliveryArguments;
+  const value: ScheduleDeliveryArguments = { id, window };
+  return value;
 }
 
 // prettier-ignore
@@ -626,12 +630,11 @@ type ShipOrderArguments = { id: string; trackingUrl: Url };
 export function decodeShipOrderArguments(input: unknown, d: Decoder, key: Key): ShipOrderArguments {
   const raw = d.open<ShipOrderArguments>(input, key);
   if (raw === undefined) return INVALID;
-  const value: ShipOrderArguments = {
-    id: decodeOrderId(raw.id, d, "id"),
-    trackingUrl: url(raw.trackingUrl, d, "trackingUrl"),
-  };
-  if (d.hasMore(raw, 2)) d.only(raw, ["id", "trackingUrl"]);
-  return d.close(value);
+  const id = decodeOrderId(raw.id, d, "id");
+  const trackingUrl = url(raw.trackingUrl, d, "trackingUrl");
+  if (d.end(raw, 2, ["id", "trackingUrl"])) return input as ShipOrderArguments;
+  const value: ShipOrderArguments = { id, trackingUrl };
+  return value;
 }
 
 // prettier-ignore
@@ -641,15 +644,16 @@ type SearchProductsArguments = { query?: string; inStockOnly?: boolean };
 export function decodeSearchProductsArguments(input: unknown, d: Decoder, key: Key): SearchProductsArguments {
   const raw = d.open<SearchProductsArguments>(input, key);
   if (raw === undefined) return INVALID;
-  const value: SearchProductsArguments = {};
   let read = 0;
-  if (d.given(raw.query, "query")) { read++; value.query = d.string(raw.query, "query"); }
-  if (d.given(raw.inStockOnly, "inStockOnly")) {
-    read++;
-    value.inStockOnly = d.boolean(raw.inStockOnly, "inStockOnly");
-  }
-  if (d.hasMore(raw, read)) d.only(raw, ["query", "inStockOnly"]);
-  return d.close(value);
+  const query = d.given(raw.query, "query") ? (read++, d.string(raw.query, "query")) : undefined;
+  const inStockOnly = d.given(raw.inStockOnly, "inStockOnly")
+    ? (read++, d.boolean(raw.inStockOnly, "inStockOnly"))
+    : undefined;
+  if (d.end(raw, read, ["query", "inStockOnly"])) return input as SearchProductsArguments;
+  const value: SearchProductsArguments = {};
+  if (query !== undefined) value.query = query;
+  if (inStockOnly !== undefined) value.inStockOnly = inStockOnly;
+  return value;
 }
 
 // prettier-ignore
@@ -659,16 +663,15 @@ type CountTicketsArguments = { period: Period; by?: "status" | "priority" | "cha
 export function decodeCountTicketsArguments(input: unknown, d: Decoder, key: Key): CountTicketsArguments {
   const raw = d.open<CountTicketsArguments>(input, key);
   if (raw === undefined) return INVALID;
-  const value: CountTicketsArguments = {
-    period: decodePeriod(raw.period, d, "period"),
-  };
+  const period = decodePeriod(raw.period, d, "period");
   let read = 1;
-  if (d.given(raw.by, "by")) {
-    read++;
-    value.by = d.literal(raw.by, "by", ["status", "priority", "channel", "day"]);
-  }
-  if (d.hasMore(raw, read)) d.only(raw, ["period", "by"]);
-  return d.close(value);
+  const by = d.given(raw.by, "by")
+    ? (read++, d.literal(raw.by, "by", ["status", "priority", "channel", "day"]))
+    : undefined;
+  if (d.end(raw, read, ["period", "by"])) return input as CountTicketsArguments;
+  const value: CountTicketsArguments = { period };
+  if (by !== undefined) value.by = by;
+  return value;
 }
 
 // prettier-ignore
@@ -688,11 +691,10 @@ type GetTicketArguments = { id: number };
 export function decodeGetTicketArguments(input: unknown, d: Decoder, key: Key): GetTicketArguments {
   const raw = d.open<GetTicketArguments>(input, key);
   if (raw === undefined) return INVALID;
-  const value: GetTicketArguments = {
-    id: decodeTicketId(raw.id, d, "id"),
-  };
-  if (d.hasMore(raw, 1)) d.only(raw, ["id"]);
-  return d.close(value);
+  const id = decodeTicketId(raw.id, d, "id");
+  if (d.end(raw, 1, ["id"])) return input as GetTicketArguments;
+  const value: GetTicketArguments = { id };
+  return value;
 }
 
 // prettier-ignore
@@ -702,14 +704,16 @@ type ReplyToTicketArguments = { id: number; body: string; internal?: boolean };
 export function decodeReplyToTicketArguments(input: unknown, d: Decoder, key: Key): ReplyToTicketArguments {
   const raw = d.open<ReplyToTicketArguments>(input, key);
   if (raw === undefined) return INVALID;
-  const value: ReplyToTicketArguments = {
-    id: decodeTicketId(raw.id, d, "id"),
-    body: decodeText(raw.body, d, "body"),
-  };
+  const id = decodeTicketId(raw.id, d, "id");
+  const body = decodeText(raw.body, d, "body");
   let read = 2;
-  if (d.given(raw.internal, "internal")) { read++; value.internal = d.boolean(raw.internal, "internal"); }
-  if (d.hasMore(raw, read)) d.only(raw, ["id", "body", "internal"]);
-  return d.close(value);
+  const internal = d.given(raw.internal, "internal")
+    ? (read++, d.boolean(raw.internal, "internal"))
+    : undefined;
+  if (d.end(raw, read, ["id", "body", "internal"])) return input as ReplyToTicketArguments;
+  const value: ReplyToTicketArguments = { id, body };
+  if (internal !== undefined) value.internal = internal;
+  return value;
 }
 
 // prettier-ignore
@@ -730,21 +734,23 @@ type AttachFileArguments = { ticketId: number; fileName: string; data: Bytes };
 export function decodeAttachFileArguments(input: unknown, d: Decoder, key: Key): AttachFileArguments {
   const raw = d.open<AttachFileArguments>(input, key);
   if (raw === undefined) return INVALID;
-  const value: AttachFileArguments = {
-    ticketId: decodeTicketId(raw.ticketId, d, "ticketId"),
-    fileName: decodeAttachFileFileName(raw.fileName, d, "fileName"),
-    data: bytes(raw.data, d, "data"),
-  };
-  if (d.hasMore(raw, 3)) d.only(raw, ["ticketId", "fileName", "data"]);
-  return d.close(value);
+  const ticketId = decodeTicketId(raw.ticketId, d, "ticketId");
+  const fileName = decodeAttachFileFileName(raw.fileName, d, "fileName");
+  const data = bytes(raw.data, d, "data");
+  if (d.end(raw, 3, ["ticketId", "fileName", "data"])) return input as AttachFileArguments;
+  const value: AttachFileArguments = { ticketId, fileName, data };
+  return value;
 }
 
 // prettier-ignore
 function decodeTicketFilterList(input: unknown, d: Decoder, key: Key): TicketFilter[] {
   const raw = d.openArray(input, key);
   if (raw === undefined) return INVALID;
-  const value = Array<TicketFilter>(raw.length);
-  for (let i = 0; i < raw.length; i++) value[i] = decodeTicketFilter(raw[i], d, i);
+  const value = d.keeps ? (raw as Array<TicketFilter>) : Array<TicketFilter>(raw.length);
+  for (let i = 0; i < raw.length; i++) {
+    const item = decodeTicketFilter(raw[i], d, i);
+    if (!d.keeps) value[i] = item;
+  }
   return d.close(value);
 }
 
@@ -755,11 +761,10 @@ type TicketFilterWithAll = { all: TicketFilter[] };
 function decodeTicketFilterWithAll(input: unknown, d: Decoder, key: Key): TicketFilterWithAll {
   const raw = d.open<TicketFilterWithAll>(input, key);
   if (raw === undefined) return INVALID;
-  const value: TicketFilterWithAll = {
-    all: decodeTicketFilterList(raw.all, d, "all"),
-  };
-  if (d.hasMore(raw, 1)) d.only(raw, ["all"]);
-  return d.close(value);
+  const all = decodeTicketFilterList(raw.all, d, "all");
+  if (d.end(raw, 1, ["all"])) return input as TicketFilterWithAll;
+  const value: TicketFilterWithAll = { all };
+  return value;
 }
 
 // prettier-ignore
@@ -769,11 +774,10 @@ type TicketFilterWithAny = { any: TicketFilter[] };
 function decodeTicketFilterWithAny(input: unknown, d: Decoder, key: Key): TicketFilterWithAny {
   const raw = d.open<TicketFilterWithAny>(input, key);
   if (raw === undefined) return INVALID;
-  const value: TicketFilterWithAny = {
-    any: decodeTicketFilterList(raw.any, d, "any"),
-  };
-  if (d.hasMore(raw, 1)) d.only(raw, ["any"]);
-  return d.close(value);
+  const any = decodeTicketFilterList(raw.any, d, "any");
+  if (d.end(raw, 1, ["any"])) return input as TicketFilterWithAny;
+  const value: TicketFilterWithAny = { any };
+  return value;
 }
 
 // prettier-ignore
@@ -783,11 +787,10 @@ type TicketFilterWithNot = { not: TicketFilter };
 function decodeTicketFilterWithNot(input: unknown, d: Decoder, key: Key): TicketFilterWithNot {
   const raw = d.open<TicketFilterWithNot>(input, key);
   if (raw === undefined) return INVALID;
-  const value: TicketFilterWithNot = {
-    not: decodeTicketFilter(raw.not, d, "not"),
-  };
-  if (d.hasMore(raw, 1)) d.only(raw, ["not"]);
-  return d.close(value);
+  const not = decodeTicketFilter(raw.not, d, "not");
+  if (d.end(raw, 1, ["not"])) return input as TicketFilterWithNot;
+  const value: TicketFilterWithNot = { not };
+  return value;
 }
 
 // prettier-ignore
@@ -797,11 +800,10 @@ type TicketFilterWithStatus = { status: "open" | "snoozed" | "resolved" };
 function decodeTicketFilterWithStatus(input: unknown, d: Decoder, key: Key): TicketFilterWithStatus {
   const raw = d.open<TicketFilterWithStatus>(input, key);
   if (raw === undefined) return INVALID;
-  const value: TicketFilterWithStatus = {
-    status: d.literal(raw.status, "status", ["open", "snoozed", "resolved"]),
-  };
-  if (d.hasMore(raw, 1)) d.only(raw, ["status"]);
-  return d.close(value);
+  const status = d.literal(raw.status, "status", ["open", "snoozed", "resolved"]);
+  if (d.end(raw, 1, ["status"])) return input as TicketFilterWithStatus;
+  const value: TicketFilterWithStatus = { status };
+  return value;
 }
 
 // prettier-ignore
@@ -811,11 +813,10 @@ type TicketFilterWithMinPriority = { minPriority: "low" | "normal" | "high" | "u
 function decodeTicketFilterWithMinPriority(input: unknown, d: Decoder, key: Key): TicketFilterWithMinPriority {
   const raw = d.open<TicketFilterWithMinPriority>(input, key);
   if (raw === undefined) return INVALID;
-  const value: TicketFilterWithMinPriority = {
-    minPriority: d.literal(raw.minPriority, "minPriority", ["low", "normal", "high", "urgent"]),
-  };
-  if (d.hasMore(raw, 1)) d.only(raw, ["minPriority"]);
-  return d.close(value);
+  const minPriority = d.literal(raw.minPriority, "minPriority", ["low", "normal", "high", "urgent"]);
+  if (d.end(raw, 1, ["minPriority"])) return input as TicketFilterWithMinPriority;
+  const value: TicketFilterWithMinPriority = { minPriority };
+  return value;
 }
 
 // prettier-ignore
@@ -825,11 +826,10 @@ type TicketFilterWithAssigneeId = { assigneeId: string | null };
 function decodeTicketFilterWithAssigneeId(input: unknown, d: Decoder, key: Key): TicketFilterWithAssigneeId {
   const raw = d.open<TicketFilterWithAssigneeId>(input, key);
   if (raw === undefined) return INVALID;
-  const value: TicketFilterWithAssigneeId = {
-    assigneeId: raw.assigneeId === null ? null : d.string(raw.assigneeId, "assigneeId"),
-  };
-  if (d.hasMore(raw, 1)) d.only(raw, ["assigneeId"]);
-  return d.close(value);
+  const assigneeId = raw.assigneeId === null ? null : d.string(raw.assigneeId, "assigneeId");
+  if (d.end(raw, 1, ["assigneeId"])) return input as TicketFilterWithAssigneeId;
+  const value: TicketFilterWithAssigneeId = { assigneeId };
+  return value;
 }
 
 // prettier-ignore
@@ -850,11 +850,10 @@ type TicketFilterWithTag = { tag: string };
 function decodeTicketFilterWithTag(input: unknown, d: Decoder, key: Key): TicketFilterWithTag {
   const raw = d.open<TicketFilterWithTag>(input, key);
   if (raw === undefined) return INVALID;
-  const value: TicketFilterWithTag = {
-    tag: decodeTag(raw.tag, d, "tag"),
-  };
-  if (d.hasMore(raw, 1)) d.only(raw, ["tag"]);
-  return d.close(value);
+  const tag = decodeTag(raw.tag, d, "tag");
+  if (d.end(raw, 1, ["tag"])) return input as TicketFilterWithTag;
+  const value: TicketFilterWithTag = { tag };
+  return value;
 }
 
 // prettier-ignore
@@ -864,11 +863,10 @@ type TicketFilterWithSubjectContains = { subjectContains: string };
 function decodeTicketFilterWithSubjectContains(input: unknown, d: Decoder, key: Key): TicketFilterWithSubjectContains {
   const raw = d.open<TicketFilterWithSubjectContains>(input, key);
   if (raw === undefined) return INVALID;
-  const value: TicketFilterWithSubjectContains = {
-    subjectContains: decodeText(raw.subjectContains, d, "subjectContains"),
-  };
-  if (d.hasMore(raw, 1)) d.only(raw, ["subjectContains"]);
-  return d.close(value);
+  const subjectContains = decodeText(raw.subjectContains, d, "subjectContains");
+  if (d.end(raw, 1, ["subjectContains"])) return input as TicketFilterWithSubjectContains;
+  const value: TicketFilterWithSubjectContains = { subjectContains };
+  return value;
 }
 
 // prettier-ignore
@@ -878,11 +876,10 @@ type TicketFilterWithOpenedIn = { openedIn: Period };
 function decodeTicketFilterWithOpenedIn(input: unknown, d: Decoder, key: Key): TicketFilterWithOpenedIn {
   const raw = d.open<TicketFilterWithOpenedIn>(input, key);
   if (raw === undefined) return INVALID;
-  const value: TicketFilterWithOpenedIn = {
-    openedIn: decodePeriod(raw.openedIn, d, "openedIn"),
-  };
-  if (d.hasMore(raw, 1)) d.only(raw, ["openedIn"]);
-  return d.close(value);
+  const openedIn = decodePeriod(raw.openedIn, d, "openedIn");
+  if (d.end(raw, 1, ["openedIn"])) return input as TicketFilterWithOpenedIn;
+  const value: TicketFilterWithOpenedIn = { openedIn };
+  return value;
 }
 
 // prettier-ignore
@@ -926,17 +923,19 @@ type SearchTicketsArguments = {
 export function decodeSearchTicketsArguments(input: unknown, d: Decoder, key: Key): SearchTicketsArguments {
   const raw = d.open<SearchTicketsArguments>(input, key);
   if (raw === undefined) return INVALID;
-  const value: SearchTicketsArguments = {
-    filter: decodeTicketFilter(raw.filter, d, "filter"),
-  };
+  const filter = decodeTicketFilter(raw.filter, d, "filter");
   let read = 1;
-  if (d.given(raw.sort, "sort")) {
-    read++;
-    value.sort = d.literal(raw.sort, "sort", ["newest", "oldest", "priority"]);
-  }
-  if (d.given(raw.limit, "limit")) { read++; value.limit = decodePageSize(raw.limit, d, "limit"); }
-  if (d.hasMore(raw, read)) d.only(raw, ["filter", "sort", "limit"]);
-  return d.close(value);
+  const sort = d.given(raw.sort, "sort")
+    ? (read++, d.literal(raw.sort, "sort", ["newest", "oldest", "priority"]))
+    : undefined;
+  const limit = d.given(raw.limit, "limit")
+    ? (read++, decodePageSize(raw.limit, d, "limit"))
+    : undefined;
+  if (d.end(raw, read, ["filter", "sort", "limit"])) return input as SearchTicketsArguments;
+  const value: SearchTicketsArguments = { filter };
+  if (sort !== undefined) value.sort = sort;
+  if (limit !== undefined) value.limit = limit;
+  return value;
 }
 
 // prettier-ignore
@@ -961,22 +960,21 @@ type NewTicket = {
 export function decodeNewTicket(input: unknown, d: Decoder, key: Key): NewTicket {
   const raw = d.open<NewTicket>(input, key);
   if (raw === undefined) return INVALID;
-  const value: NewTicket = {
-    customerId: decodeCustomerId(raw.customerId, d, "customerId"),
-    subject: decodeText4(raw.subject, d, "subject"),
-    body: decodeText(raw.body, d, "body"),
-  };
+  const customerId = decodeCustomerId(raw.customerId, d, "customerId");
+  const subject = decodeText4(raw.subject, d, "subject");
+  const body = decodeText(raw.body, d, "body");
   let read = 3;
-  if (d.given(raw.priority, "priority")) {
-    read++;
-    value.priority = d.literal(raw.priority, "priority", ["low", "normal", "high", "urgent"]);
-  }
-  if (d.given(raw.channel, "channel")) {
-    read++;
-    value.channel = d.literal(raw.channel, "channel", ["email", "chat", "phone"]);
-  }
-  if (d.hasMore(raw, read)) d.only(raw, ["customerId", "subject", "priority", "channel", "body"]);
-  return d.close(value);
+  const priority = d.given(raw.priority, "priority")
+    ? (read++, d.literal(raw.priority, "priority", ["low", "normal", "high", "urgent"]))
+    : undefined;
+  const channel = d.given(raw.channel, "channel")
+    ? (read++, d.literal(raw.channel, "channel", ["email", "chat", "phone"]))
+    : undefined;
+  if (d.end(raw, read, ["customerId", "subject", "priority", "channel", "body"])) return input as NewTicket;
+  const value: NewTicket = { customerId, subject, body };
+  if (priority !== undefined) value.priority = priority;
+  if (channel !== undefined) value.channel = channel;
+  return value;
 }
 
 // prettier-ignore
@@ -990,20 +988,23 @@ type TicketPatch = {
 function decodeTicketPatch(input: unknown, d: Decoder, key: Key): TicketPatch {
   const raw = d.open<TicketPatch>(input, key);
   if (raw === undefined) return INVALID;
-  const sentDueAt = patch(raw.dueAt, d);
-  const value: TicketPatch = {};
+  const sent2 = patch(raw.dueAt, d);
   let read = 0;
-  if (d.given(raw.subject, "subject")) { read++; value.subject = decodeText4(raw.subject, d, "subject"); }
-  if (d.given(raw.priority, "priority")) {
-    read++;
-    value.priority = d.literal(raw.priority, "priority", ["low", "normal", "high", "urgent"]);
-  }
-  if (sentDueAt !== undefined) {
-    read++;
-    value.dueAt = sentDueAt === null ? null : date(sentDueAt, d, "dueAt");
-  }
-  if (d.hasMore(raw, read)) d.only(raw, ["subject", "priority", "dueAt"]);
-  return d.close(value);
+  const subject = d.given(raw.subject, "subject")
+    ? (read++, decodeText4(raw.subject, d, "subject"))
+    : undefined;
+  const priority = d.given(raw.priority, "priority")
+    ? (read++, d.literal(raw.priority, "priority", ["low", "normal", "high", "urgent"]))
+    : undefined;
+  const dueAt = sent2 !== undefined
+    ? (read++, sent2 === null ? null : date(sent2, d, "dueAt"))
+    : undefined;
+  if (d.end(raw, read, ["subject", "priority", "dueAt"])) return input as TicketPatch;
+  const value: TicketPatch = {};
+  if (subject !== undefined) value.subject = subject;
+  if (priority !== undefined) value.priority = priority;
+  if (dueAt !== undefined) value.dueAt = dueAt;
+  return value;
 }
 
 // prettier-ignore
@@ -1013,12 +1014,11 @@ type UpdateTicketArguments = { id: number; patch: TicketPatch };
 export function decodeUpdateTicketArguments(input: unknown, d: Decoder, key: Key): UpdateTicketArguments {
   const raw = d.open<UpdateTicketArguments>(input, key);
   if (raw === undefined) return INVALID;
-  const value: UpdateTicketArguments = {
-    id: decodeTicketId(raw.id, d, "id"),
-    patch: decodeTicketPatch(raw.patch, d, "patch"),
-  };
-  if (d.hasMore(raw, 2)) d.only(raw, ["id", "patch"]);
-  return d.close(value);
+  const id = decodeTicketId(raw.id, d, "id");
+  const part1 = decodeTicketPatch(raw.patch, d, "patch");
+  if (d.end(raw, 2, ["id", "patch"])) return input as UpdateTicketArguments;
+  const value: UpdateTicketArguments = { id, patch: part1 };
+  return value;
 }
 
 // prettier-ignore
@@ -1028,20 +1028,22 @@ type AssignTicketArguments = { id: number; agentId: string | null };
 export function decodeAssignTicketArguments(input: unknown, d: Decoder, key: Key): AssignTicketArguments {
   const raw = d.open<AssignTicketArguments>(input, key);
   if (raw === undefined) return INVALID;
-  const value: AssignTicketArguments = {
-    id: decodeTicketId(raw.id, d, "id"),
-    agentId: raw.agentId === null ? null : d.string(raw.agentId, "agentId"),
-  };
-  if (d.hasMore(raw, 2)) d.only(raw, ["id", "agentId"]);
-  return d.close(value);
+  const id = decodeTicketId(raw.id, d, "id");
+  const agentId = raw.agentId === null ? null : d.string(raw.agentId, "agentId");
+  if (d.end(raw, 2, ["id", "agentId"])) return input as AssignTicketArguments;
+  const value: AssignTicketArguments = { id, agentId };
+  return value;
 }
 
 // prettier-ignore
 function decodeTagList(input: unknown, d: Decoder, key: Key): string[] {
   const raw = d.openArray(input, key);
   if (raw === undefined) return INVALID;
-  const value = Array<string>(raw.length);
-  for (let i = 0; i < raw.length; i++) value[i] = decodeTag(raw[i], d, i);
+  const value = d.keeps ? (raw as Array<string>) : Array<string>(raw.length);
+  for (let i = 0; i < raw.length; i++) {
+    const item = decodeTag(raw[i], d, i);
+    if (!d.keeps) value[i] = item;
+  }
   return d.close(value);
 }
 
@@ -1052,14 +1054,17 @@ type TagTicketArguments = { id: number; add?: string[]; remove?: string[] };
 export function decodeTagTicketArguments(input: unknown, d: Decoder, key: Key): TagTicketArguments {
   const raw = d.open<TagTicketArguments>(input, key);
   if (raw === undefined) return INVALID;
-  const value: TagTicketArguments = {
-    id: decodeTicketId(raw.id, d, "id"),
-  };
+  const id = decodeTicketId(raw.id, d, "id");
   let read = 1;
-  if (d.given(raw.add, "add")) { read++; value.add = decodeTagList(raw.add, d, "add"); }
-  if (d.given(raw.remove, "remove")) { read++; value.remove = decodeTagList(raw.remove, d, "remove"); }
-  if (d.hasMore(raw, read)) d.only(raw, ["id", "add", "remove"]);
-  return d.close(value);
+  const add = d.given(raw.add, "add") ? (read++, decodeTagList(raw.add, d, "add")) : undefined;
+  const remove = d.given(raw.remove, "remove")
+    ? (read++, decodeTagList(raw.remove, d, "remove"))
+    : undefined;
+  if (d.end(raw, read, ["id", "add", "remove"])) return input as TagTicketArguments;
+  const value: TagTicketArguments = { id };
+  if (add !== undefined) value.add = add;
+  if (remove !== undefined) value.remove = remove;
+  return value;
 }
 
 // prettier-ignore
@@ -1069,12 +1074,11 @@ type SnoozeTicketArguments = { id: number; until: Date };
 export function decodeSnoozeTicketArguments(input: unknown, d: Decoder, key: Key): SnoozeTicketArguments {
   const raw = d.open<SnoozeTicketArguments>(input, key);
   if (raw === undefined) return INVALID;
-  const value: SnoozeTicketArguments = {
-    id: decodeTicketId(raw.id, d, "id"),
-    until: date(raw.until, d, "until"),
-  };
-  if (d.hasMore(raw, 2)) d.only(raw, ["id", "until"]);
-  return d.close(value);
+  const id = decodeTicketId(raw.id, d, "id");
+  const until = date(raw.until, d, "until");
+  if (d.end(raw, 2, ["id", "until"])) return input as SnoozeTicketArguments;
+  const value: SnoozeTicketArguments = { id, until };
+  return value;
 }
 
 // prettier-ignore
@@ -1084,12 +1088,11 @@ type ResolveTicketArguments = { id: number; summary: string };
 export function decodeResolveTicketArguments(input: unknown, d: Decoder, key: Key): ResolveTicketArguments {
   const raw = d.open<ResolveTicketArguments>(input, key);
   if (raw === undefined) return INVALID;
-  const value: ResolveTicketArguments = {
-    id: decodeTicketId(raw.id, d, "id"),
-    summary: decodeText(raw.summary, d, "summary"),
-  };
-  if (d.hasMore(raw, 2)) d.only(raw, ["id", "summary"]);
-  return d.close(value);
+  const id = decodeTicketId(raw.id, d, "id");
+  const summary = decodeText(raw.summary, d, "summary");
+  if (d.end(raw, 2, ["id", "summary"])) return input as ResolveTicketArguments;
+  const value: ResolveTicketArguments = { id, summary };
+  return value;
 }
 
 // prettier-ignore
@@ -1099,24 +1102,26 @@ type ReopenTicketArguments = { id: number; reason: string };
 export function decodeReopenTicketArguments(input: unknown, d: Decoder, key: Key): ReopenTicketArguments {
   const raw = d.open<ReopenTicketArguments>(input, key);
   if (raw === undefined) return INVALID;
-  const value: ReopenTicketArguments = {
-    id: decodeTicketId(raw.id, d, "id"),
-    reason: decodeText(raw.reason, d, "reason"),
-  };
-  if (d.hasMore(raw, 2)) d.only(raw, ["id", "reason"]);
-  return d.close(value);
+  const id = decodeTicketId(raw.id, d, "id");
+  const reason = decodeText(raw.reason, d, "reason");
+  if (d.end(raw, 2, ["id", "reason"])) return input as ReopenTicketArguments;
+  const value: ReopenTicketArguments = { id, reason };
+  return value;
 }
 
 // prettier-ignore
 function decodeMergeTicketsDuplicateIds(input: unknown, d: Decoder, key: Key): Set<number> {
   const raw = d.openArray(input, key);
   if (raw === undefined) return INVALID;
-  const value = Array<number>(raw.length);
-  for (let i = 0; i < raw.length; i++) value[i] = decodeTicketId(raw[i], d, i);
+  const value = d.keeps ? (raw as Array<number>) : Array<number>(raw.length);
+  for (let i = 0; i < raw.length; i++) {
+    const item = decodeTicketId(raw[i], d, i);
+    if (!d.keeps) value[i] = item;
+  }
   d.close(value);
   if (!(value.length >= 1)) return d.refuse(key, "at least 1 item long", value);
   if (!isUnique(d, value)) return d.refuse(key, "free of duplicates", value);
-  return new Set(value);
+  return d.converted(new Set(value));
 }
 
 // prettier-ignore
@@ -1126,10 +1131,9 @@ type MergeTicketsArguments = { duplicateIds: Set<number>; keptId: number };
 export function decodeMergeTicketsArguments(input: unknown, d: Decoder, key: Key): MergeTicketsArguments {
   const raw = d.open<MergeTicketsArguments>(input, key);
   if (raw === undefined) return INVALID;
-  const value: MergeTicketsArguments = {
-    duplicateIds: decodeMergeTicketsDuplicateIds(raw.duplicateIds, d, "duplicateIds"),
-    keptId: decodeTicketId(raw.keptId, d, "keptId"),
-  };
-  if (d.hasMore(raw, 2)) d.only(raw, ["duplicateIds", "keptId"]);
-  return d.close(value);
+  const duplicateIds = decodeMergeTicketsDuplicateIds(raw.duplicateIds, d, "duplicateIds");
+  const keptId = decodeTicketId(raw.keptId, d, "keptId");
+  if (d.end(raw, 2, ["duplicateIds", "keptId"])) return input as MergeTicketsArguments;
+  const value: MergeTicketsArguments = { duplicateIds, keptId };
+  return value;
 }

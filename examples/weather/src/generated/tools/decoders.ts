@@ -23,15 +23,17 @@ type GetForecastArguments = {
 export function decodeGetForecastArguments(input: unknown, d: Decoder, key: Key): GetForecastArguments {
   const raw = d.open<GetForecastArguments>(input, key);
   if (raw === undefined) return INVALID;
-  const value: GetForecastArguments = {
-    city: d.literal(raw.city, "city", ["Lisbon", "Oslo", "Nairobi"]),
-  };
+  const city = d.literal(raw.city, "city", ["Lisbon", "Oslo", "Nairobi"]);
   let read = 1;
-  if (d.given(raw.days, "days")) { read++; value.days = decodeGetForecastDays(raw.days, d, "days"); }
-  if (d.given(raw.unit, "unit")) {
-    read++;
-    value.unit = d.literal(raw.unit, "unit", ["celsius", "fahrenheit"]);
-  }
-  if (d.hasMore(raw, read)) d.only(raw, ["city", "days", "unit"]);
-  return d.close(value);
+  const days = d.given(raw.days, "days")
+    ? (read++, decodeGetForecastDays(raw.days, d, "days"))
+    : undefined;
+  const unit = d.given(raw.unit, "unit")
+    ? (read++, d.literal(raw.unit, "unit", ["celsius", "fahrenheit"]))
+    : undefined;
+  if (d.end(raw, read, ["city", "days", "unit"])) return input as GetForecastArguments;
+  const value: GetForecastArguments = { city };
+  if (days !== undefined) value.days = days;
+  if (unit !== undefined) value.unit = unit;
+  return value;
 }

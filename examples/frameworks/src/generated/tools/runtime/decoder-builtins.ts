@@ -17,7 +17,7 @@ export function date(input: unknown, d: Decoder, key: Key): Date {
     const offset = /([+-]\d\d):?(\d\d)?$/.exec(input);
     const zone = offset ? `${offset[1]}:${offset[2] ?? "00"}` : "Z";
     const time = input.slice(11, offset ? offset.index : -1);
-    return new Date(`${input.slice(0, 10)}T${time}${zone}`);
+    return d.converted(new Date(`${input.slice(0, 10)}T${time}${zone}`));
   }
   const expected =
     "a real date and time with an offset, as in 2030-01-31T09:30:00Z";
@@ -28,7 +28,8 @@ export function bigint(input: unknown, d: Decoder, key: Key): bigint {
   if (typeof input === "bigint") return input;
   const isText = typeof input === "string" || (d.careful && digitsOf(input));
   const text = isText ? d.string(input, key) : "";
-  if (text.length <= MAX_DIGITS && /^-?\d+$/.test(text)) return BigInt(text);
+  if (text.length <= MAX_DIGITS && /^-?\d+$/.test(text))
+    return d.converted(BigInt(text));
   return d.refuse(key, `a string of 1 to ${MAX_DIGITS} digits`, input);
 }
 
@@ -56,7 +57,7 @@ function convert<T>(
   if (typeof input !== "string") return d.refuse(key, expected, input);
   d.spend(input.length);
   try {
-    return build(input);
+    return d.converted(build(input));
   } catch {
     return d.refuse(key, expected, input);
   }

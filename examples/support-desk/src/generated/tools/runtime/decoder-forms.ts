@@ -38,7 +38,7 @@ export function renamed(
   const [original, other] = [own(raw, name), own(raw, alias)];
   if (other === undefined) return original;
   if (original !== undefined) d.fault(alias, `repeats ${show(name)}`);
-  return other;
+  return d.converted(other);
 }
 
 /** Opens `{"omit": true}` and `{"value": …}`. Undefined means left out. */
@@ -51,7 +51,7 @@ export function patch(input: unknown, d: Decoder, ofRecord = false): unknown {
   const held = input["value"];
   if (ofRecord && !isOmit && held !== null && !Array.isArray(held))
     return input;
-  d.strictForms++;
+  d.strictForm();
   return held;
 }
 
@@ -67,7 +67,7 @@ export function entries<T>(
   const sent = d.unwrap(input, key, isContainer);
   if (!isContainer(sent)) return d.refuse(key, "an object", input);
   d.enter(key);
-  const result = asMap ? new Map<string, T>() : {};
+  const result = asMap ? d.converted(new Map<string, T>()) : {};
   const add = (name: string, part: unknown) => {
     if (decodeKey) decodeKey(name, d, name);
     else d.spend(name.length);
@@ -91,7 +91,7 @@ function addListed(
   d: Decoder,
   add: (name: string, part: unknown) => void,
 ): void {
-  d.strictForms++;
+  d.strictForm();
   const seen = new Set<string>();
   for (let i = 0; i < list.length; i++) {
     const entry = d.open(list[i], i);
@@ -133,7 +133,7 @@ export function openTuple(
 ): readonly unknown[] | undefined {
   const sent = d.unwrap(input, key, isContainer);
   if (labels && isObject(sent)) {
-    d.strictForms++;
+    d.strictForm();
     d.enter(key);
     d.only(sent, labels);
     const items = labels.map((label) => own(sent, label));

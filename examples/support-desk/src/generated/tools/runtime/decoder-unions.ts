@@ -114,6 +114,8 @@ export function oneOf<T>(
   members: readonly Decode<T>[],
   nested = false,
 ): T {
+  // A list that is kept is filled in place, where the next member would see it.
+  d.keeps = false;
   if (!nested) return adopt(d, choose(input, d, key, members));
   if (d.branching) {
     // The list is new on each call, so a token stands for its members.

@@ -45,6 +45,13 @@ export function isNumber(input: unknown): boolean {
  */
 export class Decoder {
   careful = false;
+  /**
+   * The input is our own, fresh from `JSON.parse`, and nothing in it has had to
+   * change so far. What is checked is then kept as it is, and not built again.
+   */
+  keeps = false;
+  /** A quick pass has ended well, and left it fit for the next. */
+  isIdle = false;
   faults = 0;
   issues: Issue[] = [];
   /** The depth of the outermost fault. */
@@ -137,31 +144,48 @@ export class Decoder {
 
   /** Whether an optional property that takes no null is there. */
   given(input: unknown, key: Key): boolean {
-    if (input !== null) return input !== undefined;
+    return input === null ? this.absent(key) : input !== undefined;
+  }
+
+  private absent(key: Key): false {
+    this.keeps = false;
     const message = "read null as absent";
     this.repairs.push({ path: this.pathTo(key), message });
     return false;
   }
 
-  /** Steps into an object. Unless it is refused, `close` must follow. */
+  // `open` and `openArray` call nothing for valid input: the optimiser inlines only so much.
+
+  /** Steps into an object. Unless it is refused, `end` or `close` must follow. */
   open<T = Fields>(input: unknown, key: Key): Raw<T> | undefined {
-    if (!isObject(input)) return this.otherObject(input, key);
-    this.enter(key);
+    if (
+      typeof input !== "object" ||
+      input === null ||
+      Array.isArray(input) ||
+      this.depth >= this.maxDepth
+    )
+      return this.otherObject(input, key);
+    this.keys[this.depth++] = key;
     return input as Raw<T>;
   }
 
   private otherObject<T>(input: unknown, key: Key): Raw<T> | undefined {
     const sent = this.unwrap(input, key, isObject);
-    return isObject(sent)
-      ? this.open(sent, key)
-      : this.refuse(key, "an object", input);
+    if (!isObject(sent)) return this.refuse(key, "an object", input);
+    this.enter(key);
+    return sent as Raw<T>;
   }
 
   /** Steps into an array. Unless it is refused, `close` must follow. */
   openArray(input: unknown, key: Key): readonly unknown[] | undefined {
-    if (!Array.isArray(input)) return this.otherArray(input, key);
-    this.spend(input.length);
-    this.enter(key);
+    if (
+      !Array.isArray(input) ||
+      input.length > this.room ||
+      this.depth >= this.maxDepth
+    )
+      return this.otherArray(input, key);
+    this.room -= input.length;
+    this.keys[this.depth++] = key;
     return input;
   }
 
@@ -170,9 +194,10 @@ export class Decoder {
       input instanceof Set
         ? [...input]
         : this.unwrap(input, key, Array.isArray);
-    return Array.isArray(sent)
-      ? this.openArray(sent, key)
-      : this.refuse(key, "an array", input);
+    if (!Array.isArray(sent)) return this.refuse(key, "an array", input);
+    this.spend(sent.length);
+    this.enter(key);
+    return sent;
   }
 
   enter(key: Key): void {
@@ -185,10 +210,35 @@ export class Decoder {
     return value;
   }
 
-  /** False if the `read` keys are sure to be all that an object has. */
-  hasMore(raw: object, read: number): boolean {
+  /**
+   * Steps out of an object that should have no keys but the `read` ones, of the
+   * `known`. True if it can be kept.
+   */
+  end(raw: object, read: number, known: readonly string[]): boolean {
     for (const _ in raw) read--;
-    return read !== 0 || this.careful;
+    if (read !== 0 || this.careful) this.only(raw, known);
+    this.depth--;
+    return this.keeps;
+  }
+
+  /** A list of strings that can be kept, which needs no steps in and out. */
+  keptStrings(input: unknown): string[] | undefined {
+    if (!this.keeps || !Array.isArray(input)) return undefined;
+    for (let i = 0; i < input.length; i++)
+      if (typeof input[i] !== "string") return undefined;
+    return this.depth < this.maxDepth ? input : undefined;
+  }
+
+  /** Marks a value that differs from what was sent. */
+  converted<T>(value: T): T {
+    this.keeps = false;
+    return value;
+  }
+
+  /** Notes a value that came in one of the forms of a strict catalog. */
+  strictForm(): void {
+    this.keeps = false;
+    this.strictForms++;
   }
 
   /** Refuses every key of the open object but the known ones. */

@@ -12,7 +12,7 @@ const LINES_SHOWN = 10;
 const NO_REPAIRS: readonly Issue[] = /* @__PURE__ */ Object.freeze([]);
 
 /** Kept between calls, since making one costs as much as a small decoding. */
-let spare: Decoder | undefined;
+let last: Decoder | undefined;
 
 /** Turns what a model sent into a tool's arguments. Never throws. */
 export function parse<T>(
@@ -54,19 +54,21 @@ function quickly<T>(
   maxBytes: number,
   maxDepth: number,
 ): Parsed<T> | undefined {
-  const input = typeof raw === "string" ? parseJson(raw) : raw;
-  const d = spare ?? new Decoder();
-  spare = undefined;
+  const isText = typeof raw === "string";
+  const input = isText ? parseJson(raw) : raw;
+  const d = last?.isIdle ? last : (last = new Decoder());
+  d.isIdle = false;
+  d.keeps = isText;
   d.room = maxBytes;
   d.maxDepth = maxDepth;
   const value = decode(input, d, "");
   d.spend(0);
-  if (d.faults > 0) return undefined;
+  if (d.faults > 0) return (last = undefined);
   const repairs =
     d.repairs.length > 0 ? listed(d.repairs.splice(0)) : NO_REPAIRS;
   d.strictForms = 0;
   d.memory = undefined;
-  spare = d;
+  d.isIdle = true;
   return { ok: true, value, repairs };
 }
 
