@@ -31,7 +31,7 @@ export function objectBody(
   const { properties, rest } = shape;
   const aliases = aliasesOf(shape);
   const stem =
-    type.length > MAX_PLACE ? "Nested" : type.replace(/Arguments$/, "");
+    type.length > MAX_PLACE ? "Nested" : type.replace(/\BArguments$/, "");
   const lines = [
     `const raw = d.open<${type}>(input, key);`,
     `if (raw === undefined) return ${imports.use("INVALID")};`,

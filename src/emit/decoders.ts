@@ -6,11 +6,12 @@ import {
   type ConstraintName,
 } from "../model/constraints.js";
 import { tupleKeys } from "../model/forms.js";
-import { pascalCase, snakeCase, UniqueNames } from "../model/names.js";
+import { pascalCase, UniqueNames } from "../model/names.js";
 import {
   orNull,
   resolve,
   type ArrayShape,
+  type EnumShape,
   type RecordShape,
   type Shape,
   type TupleShape,
@@ -72,7 +73,7 @@ export class DecoderWriter {
   call(shape: Shape, input: string, key: string, place: string): string {
     if (!shape.constraints) {
       if (shape.kind === "enum" && !this.types.isDeclared(shape))
-        return `d.literal(${input}, ${key}, ${list(shape.members.map(({ value }) => value))})`;
+        return this.#literal(shape, input, key, place);
       if (["string", "number", "boolean", "null"].includes(shape.kind))
         return `d.${shape.kind}(${input}, ${key})`;
       if (isStringList(shape))
@@ -112,22 +113,21 @@ export class DecoderWriter {
   constant(wanted: string, value: string): string {
     let name = this.#constants.get(value);
     if (!name) {
-      name = this.#constantNames.take(snakeCase(wanted).toUpperCase());
+      name = this.#constantNames.take(wanted);
       this.#constants.set(value, name);
       this.#statements.push({ text: `const ${name} = ${value};` });
     }
     return name;
   }
 
-  /** A list in place if it is short, and a constant otherwise. */
+  /** A list as a constant, so that no call has to build it. */
   words(wanted: string, values: (string | number | boolean)[]): string {
-    const text = list(values);
-    return text.length <= 72
-      ? text
-      : this.constant(
-          wanted,
-          `${printData(values, undefined, wanted.length + 24)} as const`,
-        );
+    const line = list(values);
+    const text =
+      line.length <= 72
+        ? line
+        : printData(values, undefined, wanted.length + 24);
+    return this.constant(wanted, `${text} as const`);
   }
 
   /** `own` is what the function returns: `shape` itself, or the ref that stands for it. */
@@ -150,12 +150,7 @@ export class DecoderWriter {
       case "record":
         return this.#record(shape, place);
       case "enum":
-        return [
-          `return d.literal(input, key, ${this.words(
-            `${place}Values`,
-            shape.members.map(({ value }) => value),
-          )});`,
-        ];
+        return [`return ${this.#literal(shape, "input", "key", place)};`];
       default: {
         const call = this.call(
           { ...shape, constraints: undefined },
@@ -173,6 +168,16 @@ export class DecoderWriter {
         ];
       }
     }
+  }
+
+  #literal(
+    { members }: EnumShape,
+    input: string,
+    key: string,
+    place: string,
+  ): string {
+    const values = members.map(({ value }) => value);
+    return `d.literal(${input}, ${key}, ${this.words(`${place}Values`, values)})`;
   }
 
   #array(shape: ArrayShape, place: string): string[] {

@@ -13,6 +13,9 @@ function decodeMeetingEndMinutes(input: unknown, d: Decoder, key: Key): number {
 }
 
 // prettier-ignore
+const MeetingEndArgumentsKeys = ["start", "minutes"] as const;
+
+// prettier-ignore
 type MeetingEndArguments = { start: Date; minutes?: number };
 
 // prettier-ignore
@@ -24,7 +27,7 @@ export function decodeMeetingEndArguments(input: unknown, d: Decoder, key: Key):
   const minutes = d.given(raw.minutes, "minutes")
     ? (read++, decodeMeetingEndMinutes(raw.minutes, d, "minutes"))
     : undefined;
-  if (d.end(raw, read, ["start", "minutes"])) return input as MeetingEndArguments;
+  if (d.end(raw, read, MeetingEndArgumentsKeys)) return input as MeetingEndArguments;
   const value: MeetingEndArguments = { start };
   if (minutes !== undefined) value.minutes = minutes;
   return value;

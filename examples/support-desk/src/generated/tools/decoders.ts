@@ -15,13 +15,16 @@ import {
 import type { Url } from "./runtime/platform.js";
 
 // prettier-ignore
+const ListAgentsArgumentsKeys = [] as const;
+
+// prettier-ignore
 type ListAgentsArguments = Record<string, never>;
 
 // prettier-ignore
 export function decodeListAgentsArguments(input: unknown, d: Decoder, key: Key): ListAgentsArguments {
   const raw = d.open<ListAgentsArguments>(input, key);
   if (raw === undefined) return INVALID;
-  if (d.end(raw, 0, [])) return input as ListAgentsArguments;
+  if (d.end(raw, 0, ListAgentsArgumentsKeys)) return input as ListAgentsArguments;
   const value: ListAgentsArguments = {};
   return value;
 }
@@ -45,6 +48,9 @@ function decodePageSize(input: unknown, d: Decoder, key: Key): number {
 }
 
 // prettier-ignore
+const SearchArticlesArgumentsKeys = ["query", "limit"] as const;
+
+// prettier-ignore
 type SearchArticlesArguments = { query: string; limit?: number };
 
 // prettier-ignore
@@ -56,22 +62,25 @@ export function decodeSearchArticlesArguments(input: unknown, d: Decoder, key: K
   const limit = d.given(raw.limit, "limit")
     ? (read++, decodePageSize(raw.limit, d, "limit"))
     : undefined;
-  if (d.end(raw, read, ["query", "limit"])) return input as SearchArticlesArguments;
+  if (d.end(raw, read, SearchArticlesArgumentsKeys)) return input as SearchArticlesArguments;
   const value: SearchArticlesArguments = { query };
   if (limit !== undefined) value.limit = limit;
   return value;
 }
 
 // prettier-ignore
-const SLUG_PATTERN = /* @__PURE__ */ new RegExp("^[a-z0-9][a-z0-9-]*$", "u");
+const SlugPattern = /* @__PURE__ */ new RegExp("^[a-z0-9][a-z0-9-]*$", "u");
 
 // prettier-ignore
 function decodeSlug(input: unknown, d: Decoder, key: Key): string {
   const value = d.string(input, key);
   if (value === INVALID) return INVALID;
-  if (!SLUG_PATTERN.test(value)) return d.refuse(key, "a match for /^[a-z0-9][a-z0-9-]*$/", value);
+  if (!SlugPattern.test(value)) return d.refuse(key, "a match for /^[a-z0-9][a-z0-9-]*$/", value);
   return value;
 }
+
+// prettier-ignore
+const GetArticleArgumentsKeys = ["slug"] as const;
 
 // prettier-ignore
 type GetArticleArguments = { slug: string };
@@ -81,7 +90,7 @@ export function decodeGetArticleArguments(input: unknown, d: Decoder, key: Key):
   const raw = d.open<GetArticleArguments>(input, key);
   if (raw === undefined) return INVALID;
   const slug = decodeSlug(raw.slug, d, "slug");
-  if (d.end(raw, 1, ["slug"])) return input as GetArticleArguments;
+  if (d.end(raw, 1, GetArticleArgumentsKeys)) return input as GetArticleArguments;
   const value: GetArticleArguments = { slug };
   return value;
 }
@@ -96,6 +105,9 @@ function decodeText2(input: unknown, d: Decoder, key: Key): string {
 }
 
 // prettier-ignore
+const SaveDraftArgumentsKeys = ["slug", "title", "body"] as const;
+
+// prettier-ignore
 type SaveDraftArguments = { slug: string; title: string; body: string };
 
 // prettier-ignore
@@ -105,10 +117,13 @@ export function decodeSaveDraftArguments(input: unknown, d: Decoder, key: Key): 
   const slug = decodeSlug(raw.slug, d, "slug");
   const title = decodeText2(raw.title, d, "title");
   const body = decodeText(raw.body, d, "body");
-  if (d.end(raw, 3, ["slug", "title", "body"])) return input as SaveDraftArguments;
+  if (d.end(raw, 3, SaveDraftArgumentsKeys)) return input as SaveDraftArguments;
   const value: SaveDraftArguments = { slug, title, body };
   return value;
 }
+
+// prettier-ignore
+const PublishArticleArgumentsKeys = ["slug", "published"] as const;
 
 // prettier-ignore
 type PublishArticleArguments = { slug: string; published?: boolean };
@@ -122,20 +137,20 @@ export function decodePublishArticleArguments(input: unknown, d: Decoder, key: K
   const published = d.given(raw.published, "published")
     ? (read++, d.boolean(raw.published, "published"))
     : undefined;
-  if (d.end(raw, read, ["slug", "published"])) return input as PublishArticleArguments;
+  if (d.end(raw, read, PublishArticleArgumentsKeys)) return input as PublishArticleArguments;
   const value: PublishArticleArguments = { slug };
   if (published !== undefined) value.published = published;
   return value;
 }
 
 // prettier-ignore
-const ORDER_ID_PATTERN = /* @__PURE__ */ new RegExp("^ord_\\d+$", "u");
+const OrderIdPattern = /* @__PURE__ */ new RegExp("^ord_\\d+$", "u");
 
 // prettier-ignore
 function decodeOrderId(input: unknown, d: Decoder, key: Key): string {
   const value = d.string(input, key);
   if (value === INVALID) return INVALID;
-  if (!ORDER_ID_PATTERN.test(value)) return d.refuse(key, "a match for /^ord_\\d+$/", value);
+  if (!OrderIdPattern.test(value)) return d.refuse(key, "a match for /^ord_\\d+$/", value);
   return value;
 }
 
@@ -155,6 +170,9 @@ function decodeQuoteRefundItems(input: unknown, d: Decoder, key: Key): { [key: s
 }
 
 // prettier-ignore
+const QuoteRefundArgumentsKeys = ["orderId", "items"] as const;
+
+// prettier-ignore
 type QuoteRefundArguments = { orderId: string; items?: { [key: string]: number } };
 
 // prettier-ignore
@@ -166,7 +184,7 @@ export function decodeQuoteRefundArguments(input: unknown, d: Decoder, key: Key)
   const items = d.given(raw.items, "items")
     ? (read++, decodeQuoteRefundItems(raw.items, d, "items"))
     : undefined;
-  if (d.end(raw, read, ["orderId", "items"])) return input as QuoteRefundArguments;
+  if (d.end(raw, read, QuoteRefundArgumentsKeys)) return input as QuoteRefundArguments;
   const value: QuoteRefundArguments = { orderId };
   if (items !== undefined) value.items = items;
   return value;
@@ -182,6 +200,15 @@ function decodeCents(input: unknown, d: Decoder, key: Key): number {
 }
 
 // prettier-ignore
+const RefundOrderReasonValues = ["damaged", "late", "wrong_item", "unwanted"] as const;
+
+// prettier-ignore
+const RefundOrderDestinationValues = ["card", "store_credit"] as const;
+
+// prettier-ignore
+const RefundOrderArgumentsKeys = ["orderId", "cents", "reason", "destination"] as const;
+
+// prettier-ignore
 type RefundOrderArguments = {
   orderId: string;
   cents: number;
@@ -195,25 +222,25 @@ export function decodeRefundOrderArguments(input: unknown, d: Decoder, key: Key)
   if (raw === undefined) return INVALID;
   const orderId = decodeOrderId(raw.orderId, d, "orderId");
   const cents = decodeCents(raw.cents, d, "cents");
-  const reason = d.literal(raw.reason, "reason", ["damaged", "late", "wrong_item", "unwanted"]);
+  const reason = d.literal(raw.reason, "reason", RefundOrderReasonValues);
   let read = 3;
   const destination = d.given(raw.destination, "destination")
-    ? (read++, d.literal(raw.destination, "destination", ["card", "store_credit"]))
+    ? (read++, d.literal(raw.destination, "destination", RefundOrderDestinationValues))
     : undefined;
-  if (d.end(raw, read, ["orderId", "cents", "reason", "destination"])) return input as RefundOrderArguments;
+  if (d.end(raw, read, RefundOrderArgumentsKeys)) return input as RefundOrderArguments;
   const value: RefundOrderArguments = { orderId, cents, reason };
   if (destination !== undefined) value.destination = destination;
   return value;
 }
 
 // prettier-ignore
-const CUSTOMER_ID_PATTERN = /* @__PURE__ */ new RegExp("^cus_\\d+$", "u");
+const CustomerIdPattern = /* @__PURE__ */ new RegExp("^cus_\\d+$", "u");
 
 // prettier-ignore
 function decodeCustomerId(input: unknown, d: Decoder, key: Key): string {
   const value = d.string(input, key);
   if (value === INVALID) return INVALID;
-  if (!CUSTOMER_ID_PATTERN.test(value)) return d.refuse(key, "a match for /^cus_\\d+$/", value);
+  if (!CustomerIdPattern.test(value)) return d.refuse(key, "a match for /^cus_\\d+$/", value);
   return value;
 }
 
@@ -229,6 +256,9 @@ function decodePeriod(input: unknown, d: Decoder, key: Key): Period {
 }
 
 // prettier-ignore
+const ListRefundsArgumentsKeys = ["customerId", "period"] as const;
+
+// prettier-ignore
 type ListRefundsArguments = { customerId: string; period?: Period };
 
 // prettier-ignore
@@ -240,11 +270,14 @@ export function decodeListRefundsArguments(input: unknown, d: Decoder, key: Key)
   const period = d.given(raw.period, "period")
     ? (read++, decodePeriod(raw.period, d, "period"))
     : undefined;
-  if (d.end(raw, read, ["customerId", "period"])) return input as ListRefundsArguments;
+  if (d.end(raw, read, ListRefundsArgumentsKeys)) return input as ListRefundsArguments;
   const value: ListRefundsArguments = { customerId };
   if (period !== undefined) value.period = period;
   return value;
 }
+
+// prettier-ignore
+const GrantCreditArgumentsKeys = ["customerId", "cents", "memo"] as const;
 
 // prettier-ignore
 type GrantCreditArguments = { customerId: string; cents: number; memo: string };
@@ -256,10 +289,13 @@ export function decodeGrantCreditArguments(input: unknown, d: Decoder, key: Key)
   const customerId = decodeCustomerId(raw.customerId, d, "customerId");
   const cents = decodeCents(raw.cents, d, "cents");
   const memo = decodeText(raw.memo, d, "memo");
-  if (d.end(raw, 3, ["customerId", "cents", "memo"])) return input as GrantCreditArguments;
+  if (d.end(raw, 3, GrantCreditArgumentsKeys)) return input as GrantCreditArguments;
   const value: GrantCreditArguments = { customerId, cents, memo };
   return value;
 }
+
+// prettier-ignore
+const WithCustomerIdKeys = ["customerId"] as const;
 
 // prettier-ignore
 type WithCustomerId = { customerId: string };
@@ -269,10 +305,16 @@ export function decodeWithCustomerId(input: unknown, d: Decoder, key: Key): With
   const raw = d.open<WithCustomerId>(input, key);
   if (raw === undefined) return INVALID;
   const customerId = decodeCustomerId(raw.customerId, d, "customerId");
-  if (d.end(raw, 1, ["customerId"])) return input as WithCustomerId;
+  if (d.end(raw, 1, WithCustomerIdKeys)) return input as WithCustomerId;
   const value: WithCustomerId = { customerId };
   return value;
 }
+
+// prettier-ignore
+const SearchCustomersPlanValues = ["free", "team", "enterprise"] as const;
+
+// prettier-ignore
+const SearchCustomersArgumentsKeys = ["query", "plan", "limit"] as const;
 
 // prettier-ignore
 type SearchCustomersArguments = {
@@ -288,17 +330,20 @@ export function decodeSearchCustomersArguments(input: unknown, d: Decoder, key: 
   const query = decodeText(raw.query, d, "query");
   let read = 1;
   const plan = d.given(raw.plan, "plan")
-    ? (read++, d.literal(raw.plan, "plan", ["free", "team", "enterprise"]))
+    ? (read++, d.literal(raw.plan, "plan", SearchCustomersPlanValues))
     : undefined;
   const limit = d.given(raw.limit, "limit")
     ? (read++, decodePageSize(raw.limit, d, "limit"))
     : undefined;
-  if (d.end(raw, read, ["query", "plan", "limit"])) return input as SearchCustomersArguments;
+  if (d.end(raw, read, SearchCustomersArgumentsKeys)) return input as SearchCustomersArguments;
   const value: SearchCustomersArguments = { query };
   if (plan !== undefined) value.plan = plan;
   if (limit !== undefined) value.limit = limit;
   return value;
 }
+
+// prettier-ignore
+const WithIdKeys = ["id"] as const;
 
 // prettier-ignore
 type WithId = { id: string };
@@ -308,7 +353,7 @@ export function decodeWithId(input: unknown, d: Decoder, key: Key): WithId {
   const raw = d.open<WithId>(input, key);
   if (raw === undefined) return INVALID;
   const id = decodeCustomerId(raw.id, d, "id");
-  if (d.end(raw, 1, ["id"])) return input as WithId;
+  if (d.end(raw, 1, WithIdKeys)) return input as WithId;
   const value: WithId = { id };
   return value;
 }
@@ -322,6 +367,9 @@ function decodeStringFormatEmail(input: unknown, d: Decoder, key: Key): string {
 }
 
 // prettier-ignore
+const NewCustomerKeys = ["name", "email", "plan"] as const;
+
+// prettier-ignore
 type NewCustomer = { name: string; email: string; plan?: "free" | "team" | "enterprise" };
 
 // prettier-ignore
@@ -332,24 +380,27 @@ export function decodeNewCustomer(input: unknown, d: Decoder, key: Key): NewCust
   const email = decodeStringFormatEmail(raw.email, d, "email");
   let read = 2;
   const plan = d.given(raw.plan, "plan")
-    ? (read++, d.literal(raw.plan, "plan", ["free", "team", "enterprise"]))
+    ? (read++, d.literal(raw.plan, "plan", SearchCustomersPlanValues))
     : undefined;
-  if (d.end(raw, read, ["name", "email", "plan"])) return input as NewCustomer;
+  if (d.end(raw, read, NewCustomerKeys)) return input as NewCustomer;
   const value: NewCustomer = { name, email };
   if (plan !== undefined) value.plan = plan;
   return value;
 }
 
 // prettier-ignore
-const CUSTOMER_PATCH_PHONE_PATTERN = /* @__PURE__ */ new RegExp("^\\+\\d{7,15}$", "u");
+const CustomerPatchPhonePattern = /* @__PURE__ */ new RegExp("^\\+\\d{7,15}$", "u");
 
 // prettier-ignore
 function decodeCustomerPatchPhone(input: unknown, d: Decoder, key: Key): string {
   const value = d.string(input, key);
   if (value === INVALID) return INVALID;
-  if (!CUSTOMER_PATCH_PHONE_PATTERN.test(value)) return d.refuse(key, "a match for /^\\+\\d{7,15}$/", value);
+  if (!CustomerPatchPhonePattern.test(value)) return d.refuse(key, "a match for /^\\+\\d{7,15}$/", value);
   return value;
 }
+
+// prettier-ignore
+const CustomerPatchKeys = ["name", "email", "phone", "plan"] as const;
 
 // prettier-ignore
 type CustomerPatch = {
@@ -373,9 +424,9 @@ function decodeCustomerPatch(input: unknown, d: Decoder, key: Key): CustomerPatc
     ? (read++, sent2 === null ? null : decodeCustomerPatchPhone(sent2, d, "phone"))
     : undefined;
   const plan = d.given(raw.plan, "plan")
-    ? (read++, d.literal(raw.plan, "plan", ["free", "team", "enterprise"]))
+    ? (read++, d.literal(raw.plan, "plan", SearchCustomersPlanValues))
     : undefined;
-  if (d.end(raw, read, ["name", "email", "phone", "plan"])) return input as CustomerPatch;
+  if (d.end(raw, read, CustomerPatchKeys)) return input as CustomerPatch;
   const value: CustomerPatch = {};
   if (name !== undefined) value.name = name;
   if (email !== undefined) value.email = email;
@@ -383,6 +434,9 @@ function decodeCustomerPatch(input: unknown, d: Decoder, key: Key): CustomerPatc
   if (plan !== undefined) value.plan = plan;
   return value;
 }
+
+// prettier-ignore
+const UpdateCustomerArgumentsKeys = ["id", "patch"] as const;
 
 // prettier-ignore
 type UpdateCustomerArguments = { id: string; patch: CustomerPatch };
@@ -393,7 +447,7 @@ export function decodeUpdateCustomerArguments(input: unknown, d: Decoder, key: K
   if (raw === undefined) return INVALID;
   const id = decodeCustomerId(raw.id, d, "id");
   const part1 = decodeCustomerPatch(raw.patch, d, "patch");
-  if (d.end(raw, 2, ["id", "patch"])) return input as UpdateCustomerArguments;
+  if (d.end(raw, 2, UpdateCustomerArgumentsKeys)) return input as UpdateCustomerArguments;
   const value: UpdateCustomerArguments = { id, patch: part1 };
   return value;
 }
@@ -412,6 +466,9 @@ function decodeSetCustomerAttributesAttributes(input: unknown, d: Decoder, key: 
 }
 
 // prettier-ignore
+const SetCustomerAttributesArgumentsKeys = ["id", "attributes"] as const;
+
+// prettier-ignore
 type SetCustomerAttributesArguments = {
   id: string;
   attributes: { [key: string]: SetCustomerAttributesAttributesValue };
@@ -423,7 +480,7 @@ export function decodeSetCustomerAttributesArguments(input: unknown, d: Decoder,
   if (raw === undefined) return INVALID;
   const id = decodeCustomerId(raw.id, d, "id");
   const attributes = decodeSetCustomerAttributesAttributes(raw.attributes, d, "attributes");
-  if (d.end(raw, 2, ["id", "attributes"])) return input as SetCustomerAttributesArguments;
+  if (d.end(raw, 2, SetCustomerAttributesArgumentsKeys)) return input as SetCustomerAttributesArguments;
   const value: SetCustomerAttributesArguments = { id, attributes };
   return value;
 }
@@ -438,6 +495,9 @@ function decodeText3(input: unknown, d: Decoder, key: Key): string {
 }
 
 // prettier-ignore
+const AddCustomerNoteArgumentsKeys = ["id", "body"] as const;
+
+// prettier-ignore
 type AddCustomerNoteArguments = { id: string; body: string };
 
 // prettier-ignore
@@ -446,10 +506,13 @@ export function decodeAddCustomerNoteArguments(input: unknown, d: Decoder, key: 
   if (raw === undefined) return INVALID;
   const id = decodeCustomerId(raw.id, d, "id");
   const body = decodeText3(raw.body, d, "body");
-  if (d.end(raw, 2, ["id", "body"])) return input as AddCustomerNoteArguments;
+  if (d.end(raw, 2, AddCustomerNoteArgumentsKeys)) return input as AddCustomerNoteArguments;
   const value: AddCustomerNoteArguments = { id, body };
   return value;
 }
+
+// prettier-ignore
+const MergeCustomersArgumentsKeys = ["duplicateId", "keptId"] as const;
 
 // prettier-ignore
 type MergeCustomersArguments = { duplicateId: string; keptId: string };
@@ -460,7 +523,7 @@ export function decodeMergeCustomersArguments(input: unknown, d: Decoder, key: K
   if (raw === undefined) return INVALID;
   const duplicateId = decodeCustomerId(raw.duplicateId, d, "duplicateId");
   const keptId = decodeCustomerId(raw.keptId, d, "keptId");
-  if (d.end(raw, 2, ["duplicateId", "keptId"])) return input as MergeCustomersArguments;
+  if (d.end(raw, 2, MergeCustomersArgumentsKeys)) return input as MergeCustomersArguments;
   const value: MergeCustomersArguments = { duplicateId, keptId };
   return value;
 }
@@ -473,10 +536,16 @@ export function decodeWithId2(input: unknown, d: Decoder, key: Key): WithId2 {
   const raw = d.open<WithId2>(input, key);
   if (raw === undefined) return INVALID;
   const id = decodeOrderId(raw.id, d, "id");
-  if (d.end(raw, 1, ["id"])) return input as WithId2;
+  if (d.end(raw, 1, WithIdKeys)) return input as WithId2;
   const value: WithId2 = { id };
   return value;
 }
+
+// prettier-ignore
+const ListOrdersOptionsStatusValues = ["placed", "shipped", "cancelled"] as const;
+
+// prettier-ignore
+const ListOrdersOptionsKeys = ["status", "since", "limit"] as const;
 
 // prettier-ignore
 type ListOrdersOptions = {
@@ -491,19 +560,22 @@ function decodeListOrdersOptions(input: unknown, d: Decoder, key: Key): ListOrde
   if (raw === undefined) return INVALID;
   let read = 0;
   const status = d.given(raw.status, "status")
-    ? (read++, d.literal(raw.status, "status", ["placed", "shipped", "cancelled"]))
+    ? (read++, d.literal(raw.status, "status", ListOrdersOptionsStatusValues))
     : undefined;
   const since = d.given(raw.since, "since") ? (read++, date(raw.since, d, "since")) : undefined;
   const limit = d.given(raw.limit, "limit")
     ? (read++, decodePageSize(raw.limit, d, "limit"))
     : undefined;
-  if (d.end(raw, read, ["status", "since", "limit"])) return input as ListOrdersOptions;
+  if (d.end(raw, read, ListOrdersOptionsKeys)) return input as ListOrdersOptions;
   const value: ListOrdersOptions = {};
   if (status !== undefined) value.status = status;
   if (since !== undefined) value.since = since;
   if (limit !== undefined) value.limit = limit;
   return value;
 }
+
+// prettier-ignore
+const ListOrdersArgumentsKeys = ["customerId", "options"] as const;
 
 // prettier-ignore
 type ListOrdersArguments = { customerId: string; options?: ListOrdersOptions };
@@ -517,7 +589,7 @@ export function decodeListOrdersArguments(input: unknown, d: Decoder, key: Key):
   const options = d.given(raw.options, "options")
     ? (read++, decodeListOrdersOptions(raw.options, d, "options"))
     : undefined;
-  if (d.end(raw, read, ["customerId", "options"])) return input as ListOrdersArguments;
+  if (d.end(raw, read, ListOrdersArgumentsKeys)) return input as ListOrdersArguments;
   const value: ListOrdersArguments = { customerId };
   if (options !== undefined) value.options = options;
   return value;
@@ -550,15 +622,18 @@ function decodePlaceOrderItems(input: unknown, d: Decoder, key: Key): PlaceOrder
 }
 
 // prettier-ignore
-const ADDRESS_COUNTRY_PATTERN = /* @__PURE__ */ new RegExp("^[A-Z]{2}$", "u");
+const AddressCountryPattern = /* @__PURE__ */ new RegExp("^[A-Z]{2}$", "u");
 
 // prettier-ignore
 function decodeAddressCountry(input: unknown, d: Decoder, key: Key): string {
   const value = d.string(input, key);
   if (value === INVALID) return INVALID;
-  if (!ADDRESS_COUNTRY_PATTERN.test(value)) return d.refuse(key, "a match for /^[A-Z]{2}$/", value);
+  if (!AddressCountryPattern.test(value)) return d.refuse(key, "a match for /^[A-Z]{2}$/", value);
   return value;
 }
+
+// prettier-ignore
+const AddressKeys = ["street", "city", "postcode", "country"] as const;
 
 // prettier-ignore
 type Address = { street: string; city: string; postcode?: string; country: string };
@@ -574,11 +649,14 @@ function decodeAddress(input: unknown, d: Decoder, key: Key): Address {
   const postcode = d.given(raw.postcode, "postcode")
     ? (read++, d.string(raw.postcode, "postcode"))
     : undefined;
-  if (d.end(raw, read, ["street", "city", "postcode", "country"])) return input as Address;
+  if (d.end(raw, read, AddressKeys)) return input as Address;
   const value: Address = { street, city, country };
   if (postcode !== undefined) value.postcode = postcode;
   return value;
 }
+
+// prettier-ignore
+const PlaceOrderArgumentsKeys = ["customerId", "items", "address"] as const;
 
 // prettier-ignore
 type PlaceOrderArguments = { customerId: string; items: PlaceOrderItemsItem[]; address: Address };
@@ -590,10 +668,13 @@ export function decodePlaceOrderArguments(input: unknown, d: Decoder, key: Key):
   const customerId = decodeCustomerId(raw.customerId, d, "customerId");
   const items = decodePlaceOrderItems(raw.items, d, "items");
   const address = decodeAddress(raw.address, d, "address");
-  if (d.end(raw, 3, ["customerId", "items", "address"])) return input as PlaceOrderArguments;
+  if (d.end(raw, 3, PlaceOrderArgumentsKeys)) return input as PlaceOrderArguments;
   const value: PlaceOrderArguments = { customerId, items, address };
   return value;
 }
+
+// prettier-ignore
+const ChangeShippingAddressArgumentsKeys = ["id", "address"] as const;
 
 // prettier-ignore
 type ChangeShippingAddressArguments = { id: string; address: Address };
@@ -604,10 +685,13 @@ export function decodeChangeShippingAddressArguments(input: unknown, d: Decoder,
   if (raw === undefined) return INVALID;
   const id = decodeOrderId(raw.id, d, "id");
   const address = decodeAddress(raw.address, d, "address");
-  if (d.end(raw, 2, ["id", "address"])) return input as ChangeShippingAddressArguments;
+  if (d.end(raw, 2, ChangeShippingAddressArgumentsKeys)) return input as ChangeShippingAddressArguments;
   const value: ChangeShippingAddressArguments = { id, address };
   return value;
 }
+
+// prettier-ignore
+const ScheduleDeliveryArgumentsKeys = ["id", "window"] as const;
 
 // prettier-ignore
 type ScheduleDeliveryArguments = { id: string; window: Period };
@@ -618,10 +702,13 @@ export function decodeScheduleDeliveryArguments(input: unknown, d: Decoder, key:
   if (raw === undefined) return INVALID;
   const id = decodeOrderId(raw.id, d, "id");
   const window = decodePeriod(raw.window, d, "window");
-  if (d.end(raw, 2, ["id", "window"])) return input as ScheduleDeliveryArguments;
+  if (d.end(raw, 2, ScheduleDeliveryArgumentsKeys)) return input as ScheduleDeliveryArguments;
   const value: ScheduleDeliveryArguments = { id, window };
   return value;
 }
+
+// prettier-ignore
+const ShipOrderArgumentsKeys = ["id", "trackingUrl"] as const;
 
 // prettier-ignore
 type ShipOrderArguments = { id: string; trackingUrl: Url };
@@ -632,10 +719,13 @@ export function decodeShipOrderArguments(input: unknown, d: Decoder, key: Key): 
   if (raw === undefined) return INVALID;
   const id = decodeOrderId(raw.id, d, "id");
   const trackingUrl = url(raw.trackingUrl, d, "trackingUrl");
-  if (d.end(raw, 2, ["id", "trackingUrl"])) return input as ShipOrderArguments;
+  if (d.end(raw, 2, ShipOrderArgumentsKeys)) return input as ShipOrderArguments;
   const value: ShipOrderArguments = { id, trackingUrl };
   return value;
 }
+
+// prettier-ignore
+const SearchProductsArgumentsKeys = ["query", "inStockOnly"] as const;
 
 // prettier-ignore
 type SearchProductsArguments = { query?: string; inStockOnly?: boolean };
@@ -649,12 +739,18 @@ export function decodeSearchProductsArguments(input: unknown, d: Decoder, key: K
   const inStockOnly = d.given(raw.inStockOnly, "inStockOnly")
     ? (read++, d.boolean(raw.inStockOnly, "inStockOnly"))
     : undefined;
-  if (d.end(raw, read, ["query", "inStockOnly"])) return input as SearchProductsArguments;
+  if (d.end(raw, read, SearchProductsArgumentsKeys)) return input as SearchProductsArguments;
   const value: SearchProductsArguments = {};
   if (query !== undefined) value.query = query;
   if (inStockOnly !== undefined) value.inStockOnly = inStockOnly;
   return value;
 }
+
+// prettier-ignore
+const CountTicketsByValues = ["status", "priority", "channel", "day"] as const;
+
+// prettier-ignore
+const CountTicketsArgumentsKeys = ["period", "by"] as const;
 
 // prettier-ignore
 type CountTicketsArguments = { period: Period; by?: "status" | "priority" | "channel" | "day" };
@@ -666,9 +762,9 @@ export function decodeCountTicketsArguments(input: unknown, d: Decoder, key: Key
   const period = decodePeriod(raw.period, d, "period");
   let read = 1;
   const by = d.given(raw.by, "by")
-    ? (read++, d.literal(raw.by, "by", ["status", "priority", "channel", "day"]))
+    ? (read++, d.literal(raw.by, "by", CountTicketsByValues))
     : undefined;
-  if (d.end(raw, read, ["period", "by"])) return input as CountTicketsArguments;
+  if (d.end(raw, read, CountTicketsArgumentsKeys)) return input as CountTicketsArguments;
   const value: CountTicketsArguments = { period };
   if (by !== undefined) value.by = by;
   return value;
@@ -692,10 +788,13 @@ export function decodeGetTicketArguments(input: unknown, d: Decoder, key: Key): 
   const raw = d.open<GetTicketArguments>(input, key);
   if (raw === undefined) return INVALID;
   const id = decodeTicketId(raw.id, d, "id");
-  if (d.end(raw, 1, ["id"])) return input as GetTicketArguments;
+  if (d.end(raw, 1, WithIdKeys)) return input as GetTicketArguments;
   const value: GetTicketArguments = { id };
   return value;
 }
+
+// prettier-ignore
+const ReplyToTicketArgumentsKeys = ["id", "body", "internal"] as const;
 
 // prettier-ignore
 type ReplyToTicketArguments = { id: number; body: string; internal?: boolean };
@@ -710,22 +809,25 @@ export function decodeReplyToTicketArguments(input: unknown, d: Decoder, key: Ke
   const internal = d.given(raw.internal, "internal")
     ? (read++, d.boolean(raw.internal, "internal"))
     : undefined;
-  if (d.end(raw, read, ["id", "body", "internal"])) return input as ReplyToTicketArguments;
+  if (d.end(raw, read, ReplyToTicketArgumentsKeys)) return input as ReplyToTicketArguments;
   const value: ReplyToTicketArguments = { id, body };
   if (internal !== undefined) value.internal = internal;
   return value;
 }
 
 // prettier-ignore
-const ATTACH_FILE_FILE_NAME_PATTERN = /* @__PURE__ */ new RegExp("^[\\w .-]+\\.\\w+$", "u");
+const AttachFileFileNamePattern = /* @__PURE__ */ new RegExp("^[\\w .-]+\\.\\w+$", "u");
 
 // prettier-ignore
 function decodeAttachFileFileName(input: unknown, d: Decoder, key: Key): string {
   const value = d.string(input, key);
   if (value === INVALID) return INVALID;
-  if (!ATTACH_FILE_FILE_NAME_PATTERN.test(value)) return d.refuse(key, "a match for /^[\\w .-]+\\.\\w+$/", value);
+  if (!AttachFileFileNamePattern.test(value)) return d.refuse(key, "a match for /^[\\w .-]+\\.\\w+$/", value);
   return value;
 }
+
+// prettier-ignore
+const AttachFileArgumentsKeys = ["ticketId", "fileName", "data"] as const;
 
 // prettier-ignore
 type AttachFileArguments = { ticketId: number; fileName: string; data: Bytes };
@@ -737,7 +839,7 @@ export function decodeAttachFileArguments(input: unknown, d: Decoder, key: Key):
   const ticketId = decodeTicketId(raw.ticketId, d, "ticketId");
   const fileName = decodeAttachFileFileName(raw.fileName, d, "fileName");
   const data = bytes(raw.data, d, "data");
-  if (d.end(raw, 3, ["ticketId", "fileName", "data"])) return input as AttachFileArguments;
+  if (d.end(raw, 3, AttachFileArgumentsKeys)) return input as AttachFileArguments;
   const value: AttachFileArguments = { ticketId, fileName, data };
   return value;
 }
@@ -755,6 +857,9 @@ function decodeTicketFilterList(input: unknown, d: Decoder, key: Key): TicketFil
 }
 
 // prettier-ignore
+const TicketFilterWithAllKeys = ["all"] as const;
+
+// prettier-ignore
 type TicketFilterWithAll = { all: TicketFilter[] };
 
 // prettier-ignore
@@ -762,10 +867,13 @@ function decodeTicketFilterWithAll(input: unknown, d: Decoder, key: Key): Ticket
   const raw = d.open<TicketFilterWithAll>(input, key);
   if (raw === undefined) return INVALID;
   const all = decodeTicketFilterList(raw.all, d, "all");
-  if (d.end(raw, 1, ["all"])) return input as TicketFilterWithAll;
+  if (d.end(raw, 1, TicketFilterWithAllKeys)) return input as TicketFilterWithAll;
   const value: TicketFilterWithAll = { all };
   return value;
 }
+
+// prettier-ignore
+const TicketFilterWithAnyKeys = ["any"] as const;
 
 // prettier-ignore
 type TicketFilterWithAny = { any: TicketFilter[] };
@@ -775,10 +883,13 @@ function decodeTicketFilterWithAny(input: unknown, d: Decoder, key: Key): Ticket
   const raw = d.open<TicketFilterWithAny>(input, key);
   if (raw === undefined) return INVALID;
   const any = decodeTicketFilterList(raw.any, d, "any");
-  if (d.end(raw, 1, ["any"])) return input as TicketFilterWithAny;
+  if (d.end(raw, 1, TicketFilterWithAnyKeys)) return input as TicketFilterWithAny;
   const value: TicketFilterWithAny = { any };
   return value;
 }
+
+// prettier-ignore
+const TicketFilterWithNotKeys = ["not"] as const;
 
 // prettier-ignore
 type TicketFilterWithNot = { not: TicketFilter };
@@ -788,10 +899,16 @@ function decodeTicketFilterWithNot(input: unknown, d: Decoder, key: Key): Ticket
   const raw = d.open<TicketFilterWithNot>(input, key);
   if (raw === undefined) return INVALID;
   const not = decodeTicketFilter(raw.not, d, "not");
-  if (d.end(raw, 1, ["not"])) return input as TicketFilterWithNot;
+  if (d.end(raw, 1, TicketFilterWithNotKeys)) return input as TicketFilterWithNot;
   const value: TicketFilterWithNot = { not };
   return value;
 }
+
+// prettier-ignore
+const TicketFilterWithStatusStatusValues = ["open", "snoozed", "resolved"] as const;
+
+// prettier-ignore
+const TicketFilterWithStatusKeys = ["status"] as const;
 
 // prettier-ignore
 type TicketFilterWithStatus = { status: "open" | "snoozed" | "resolved" };
@@ -800,11 +917,17 @@ type TicketFilterWithStatus = { status: "open" | "snoozed" | "resolved" };
 function decodeTicketFilterWithStatus(input: unknown, d: Decoder, key: Key): TicketFilterWithStatus {
   const raw = d.open<TicketFilterWithStatus>(input, key);
   if (raw === undefined) return INVALID;
-  const status = d.literal(raw.status, "status", ["open", "snoozed", "resolved"]);
-  if (d.end(raw, 1, ["status"])) return input as TicketFilterWithStatus;
+  const status = d.literal(raw.status, "status", TicketFilterWithStatusStatusValues);
+  if (d.end(raw, 1, TicketFilterWithStatusKeys)) return input as TicketFilterWithStatus;
   const value: TicketFilterWithStatus = { status };
   return value;
 }
+
+// prettier-ignore
+const TicketFilterWithMinPriorityMinPriorityValues = ["low", "normal", "high", "urgent"] as const;
+
+// prettier-ignore
+const TicketFilterWithMinPriorityKeys = ["minPriority"] as const;
 
 // prettier-ignore
 type TicketFilterWithMinPriority = { minPriority: "low" | "normal" | "high" | "urgent" };
@@ -813,11 +936,14 @@ type TicketFilterWithMinPriority = { minPriority: "low" | "normal" | "high" | "u
 function decodeTicketFilterWithMinPriority(input: unknown, d: Decoder, key: Key): TicketFilterWithMinPriority {
   const raw = d.open<TicketFilterWithMinPriority>(input, key);
   if (raw === undefined) return INVALID;
-  const minPriority = d.literal(raw.minPriority, "minPriority", ["low", "normal", "high", "urgent"]);
-  if (d.end(raw, 1, ["minPriority"])) return input as TicketFilterWithMinPriority;
+  const minPriority = d.literal(raw.minPriority, "minPriority", TicketFilterWithMinPriorityMinPriorityValues);
+  if (d.end(raw, 1, TicketFilterWithMinPriorityKeys)) return input as TicketFilterWithMinPriority;
   const value: TicketFilterWithMinPriority = { minPriority };
   return value;
 }
+
+// prettier-ignore
+const TicketFilterWithAssigneeIdKeys = ["assigneeId"] as const;
 
 // prettier-ignore
 type TicketFilterWithAssigneeId = { assigneeId: string | null };
@@ -827,21 +953,24 @@ function decodeTicketFilterWithAssigneeId(input: unknown, d: Decoder, key: Key):
   const raw = d.open<TicketFilterWithAssigneeId>(input, key);
   if (raw === undefined) return INVALID;
   const assigneeId = raw.assigneeId === null ? null : d.string(raw.assigneeId, "assigneeId");
-  if (d.end(raw, 1, ["assigneeId"])) return input as TicketFilterWithAssigneeId;
+  if (d.end(raw, 1, TicketFilterWithAssigneeIdKeys)) return input as TicketFilterWithAssigneeId;
   const value: TicketFilterWithAssigneeId = { assigneeId };
   return value;
 }
 
 // prettier-ignore
-const TAG_PATTERN = /* @__PURE__ */ new RegExp("^[a-z][a-z0-9-]*$", "u");
+const TagPattern = /* @__PURE__ */ new RegExp("^[a-z][a-z0-9-]*$", "u");
 
 // prettier-ignore
 function decodeTag(input: unknown, d: Decoder, key: Key): string {
   const value = d.string(input, key);
   if (value === INVALID) return INVALID;
-  if (!TAG_PATTERN.test(value)) return d.refuse(key, "a match for /^[a-z][a-z0-9-]*$/", value);
+  if (!TagPattern.test(value)) return d.refuse(key, "a match for /^[a-z][a-z0-9-]*$/", value);
   return value;
 }
+
+// prettier-ignore
+const TicketFilterWithTagKeys = ["tag"] as const;
 
 // prettier-ignore
 type TicketFilterWithTag = { tag: string };
@@ -851,10 +980,13 @@ function decodeTicketFilterWithTag(input: unknown, d: Decoder, key: Key): Ticket
   const raw = d.open<TicketFilterWithTag>(input, key);
   if (raw === undefined) return INVALID;
   const tag = decodeTag(raw.tag, d, "tag");
-  if (d.end(raw, 1, ["tag"])) return input as TicketFilterWithTag;
+  if (d.end(raw, 1, TicketFilterWithTagKeys)) return input as TicketFilterWithTag;
   const value: TicketFilterWithTag = { tag };
   return value;
 }
+
+// prettier-ignore
+const TicketFilterWithSubjectContainsKeys = ["subjectContains"] as const;
 
 // prettier-ignore
 type TicketFilterWithSubjectContains = { subjectContains: string };
@@ -864,10 +996,13 @@ function decodeTicketFilterWithSubjectContains(input: unknown, d: Decoder, key: 
   const raw = d.open<TicketFilterWithSubjectContains>(input, key);
   if (raw === undefined) return INVALID;
   const subjectContains = decodeText(raw.subjectContains, d, "subjectContains");
-  if (d.end(raw, 1, ["subjectContains"])) return input as TicketFilterWithSubjectContains;
+  if (d.end(raw, 1, TicketFilterWithSubjectContainsKeys)) return input as TicketFilterWithSubjectContains;
   const value: TicketFilterWithSubjectContains = { subjectContains };
   return value;
 }
+
+// prettier-ignore
+const TicketFilterWithOpenedInKeys = ["openedIn"] as const;
 
 // prettier-ignore
 type TicketFilterWithOpenedIn = { openedIn: Period };
@@ -877,7 +1012,7 @@ function decodeTicketFilterWithOpenedIn(input: unknown, d: Decoder, key: Key): T
   const raw = d.open<TicketFilterWithOpenedIn>(input, key);
   if (raw === undefined) return INVALID;
   const openedIn = decodePeriod(raw.openedIn, d, "openedIn");
-  if (d.end(raw, 1, ["openedIn"])) return input as TicketFilterWithOpenedIn;
+  if (d.end(raw, 1, TicketFilterWithOpenedInKeys)) return input as TicketFilterWithOpenedIn;
   const value: TicketFilterWithOpenedIn = { openedIn };
   return value;
 }
@@ -913,6 +1048,12 @@ function decodeTicketFilter(input: unknown, d: Decoder, key: Key): TicketFilter 
 }
 
 // prettier-ignore
+const SearchTicketsSortValues = ["newest", "oldest", "priority"] as const;
+
+// prettier-ignore
+const SearchTicketsArgumentsKeys = ["filter", "sort", "limit"] as const;
+
+// prettier-ignore
 type SearchTicketsArguments = {
   filter: TicketFilter;
   sort?: "newest" | "oldest" | "priority";
@@ -926,12 +1067,12 @@ export function decodeSearchTicketsArguments(input: unknown, d: Decoder, key: Ke
   const filter = decodeTicketFilter(raw.filter, d, "filter");
   let read = 1;
   const sort = d.given(raw.sort, "sort")
-    ? (read++, d.literal(raw.sort, "sort", ["newest", "oldest", "priority"]))
+    ? (read++, d.literal(raw.sort, "sort", SearchTicketsSortValues))
     : undefined;
   const limit = d.given(raw.limit, "limit")
     ? (read++, decodePageSize(raw.limit, d, "limit"))
     : undefined;
-  if (d.end(raw, read, ["filter", "sort", "limit"])) return input as SearchTicketsArguments;
+  if (d.end(raw, read, SearchTicketsArgumentsKeys)) return input as SearchTicketsArguments;
   const value: SearchTicketsArguments = { filter };
   if (sort !== undefined) value.sort = sort;
   if (limit !== undefined) value.limit = limit;
@@ -946,6 +1087,12 @@ function decodeText4(input: unknown, d: Decoder, key: Key): string {
   if (!hasAtMost(value, 120)) return d.refuse(key, "at most 120 characters long", value);
   return value;
 }
+
+// prettier-ignore
+const NewTicketChannelValues = ["email", "chat", "phone"] as const;
+
+// prettier-ignore
+const NewTicketKeys = ["customerId", "subject", "priority", "channel", "body"] as const;
 
 // prettier-ignore
 type NewTicket = {
@@ -965,17 +1112,20 @@ export function decodeNewTicket(input: unknown, d: Decoder, key: Key): NewTicket
   const body = decodeText(raw.body, d, "body");
   let read = 3;
   const priority = d.given(raw.priority, "priority")
-    ? (read++, d.literal(raw.priority, "priority", ["low", "normal", "high", "urgent"]))
+    ? (read++, d.literal(raw.priority, "priority", TicketFilterWithMinPriorityMinPriorityValues))
     : undefined;
   const channel = d.given(raw.channel, "channel")
-    ? (read++, d.literal(raw.channel, "channel", ["email", "chat", "phone"]))
+    ? (read++, d.literal(raw.channel, "channel", NewTicketChannelValues))
     : undefined;
-  if (d.end(raw, read, ["customerId", "subject", "priority", "channel", "body"])) return input as NewTicket;
+  if (d.end(raw, read, NewTicketKeys)) return input as NewTicket;
   const value: NewTicket = { customerId, subject, body };
   if (priority !== undefined) value.priority = priority;
   if (channel !== undefined) value.channel = channel;
   return value;
 }
+
+// prettier-ignore
+const TicketPatchKeys = ["subject", "priority", "dueAt"] as const;
 
 // prettier-ignore
 type TicketPatch = {
@@ -994,12 +1144,12 @@ function decodeTicketPatch(input: unknown, d: Decoder, key: Key): TicketPatch {
     ? (read++, decodeText4(raw.subject, d, "subject"))
     : undefined;
   const priority = d.given(raw.priority, "priority")
-    ? (read++, d.literal(raw.priority, "priority", ["low", "normal", "high", "urgent"]))
+    ? (read++, d.literal(raw.priority, "priority", TicketFilterWithMinPriorityMinPriorityValues))
     : undefined;
   const dueAt = sent2 !== undefined
     ? (read++, sent2 === null ? null : date(sent2, d, "dueAt"))
     : undefined;
-  if (d.end(raw, read, ["subject", "priority", "dueAt"])) return input as TicketPatch;
+  if (d.end(raw, read, TicketPatchKeys)) return input as TicketPatch;
   const value: TicketPatch = {};
   if (subject !== undefined) value.subject = subject;
   if (priority !== undefined) value.priority = priority;
@@ -1016,10 +1166,13 @@ export function decodeUpdateTicketArguments(input: unknown, d: Decoder, key: Key
   if (raw === undefined) return INVALID;
   const id = decodeTicketId(raw.id, d, "id");
   const part1 = decodeTicketPatch(raw.patch, d, "patch");
-  if (d.end(raw, 2, ["id", "patch"])) return input as UpdateTicketArguments;
+  if (d.end(raw, 2, UpdateCustomerArgumentsKeys)) return input as UpdateTicketArguments;
   const value: UpdateTicketArguments = { id, patch: part1 };
   return value;
 }
+
+// prettier-ignore
+const AssignTicketArgumentsKeys = ["id", "agentId"] as const;
 
 // prettier-ignore
 type AssignTicketArguments = { id: number; agentId: string | null };
@@ -1030,7 +1183,7 @@ export function decodeAssignTicketArguments(input: unknown, d: Decoder, key: Key
   if (raw === undefined) return INVALID;
   const id = decodeTicketId(raw.id, d, "id");
   const agentId = raw.agentId === null ? null : d.string(raw.agentId, "agentId");
-  if (d.end(raw, 2, ["id", "agentId"])) return input as AssignTicketArguments;
+  if (d.end(raw, 2, AssignTicketArgumentsKeys)) return input as AssignTicketArguments;
   const value: AssignTicketArguments = { id, agentId };
   return value;
 }
@@ -1048,6 +1201,9 @@ function decodeTagList(input: unknown, d: Decoder, key: Key): string[] {
 }
 
 // prettier-ignore
+const TagTicketArgumentsKeys = ["id", "add", "remove"] as const;
+
+// prettier-ignore
 type TagTicketArguments = { id: number; add?: string[]; remove?: string[] };
 
 // prettier-ignore
@@ -1060,12 +1216,15 @@ export function decodeTagTicketArguments(input: unknown, d: Decoder, key: Key): 
   const remove = d.given(raw.remove, "remove")
     ? (read++, decodeTagList(raw.remove, d, "remove"))
     : undefined;
-  if (d.end(raw, read, ["id", "add", "remove"])) return input as TagTicketArguments;
+  if (d.end(raw, read, TagTicketArgumentsKeys)) return input as TagTicketArguments;
   const value: TagTicketArguments = { id };
   if (add !== undefined) value.add = add;
   if (remove !== undefined) value.remove = remove;
   return value;
 }
+
+// prettier-ignore
+const SnoozeTicketArgumentsKeys = ["id", "until"] as const;
 
 // prettier-ignore
 type SnoozeTicketArguments = { id: number; until: Date };
@@ -1076,10 +1235,13 @@ export function decodeSnoozeTicketArguments(input: unknown, d: Decoder, key: Key
   if (raw === undefined) return INVALID;
   const id = decodeTicketId(raw.id, d, "id");
   const until = date(raw.until, d, "until");
-  if (d.end(raw, 2, ["id", "until"])) return input as SnoozeTicketArguments;
+  if (d.end(raw, 2, SnoozeTicketArgumentsKeys)) return input as SnoozeTicketArguments;
   const value: SnoozeTicketArguments = { id, until };
   return value;
 }
+
+// prettier-ignore
+const ResolveTicketArgumentsKeys = ["id", "summary"] as const;
 
 // prettier-ignore
 type ResolveTicketArguments = { id: number; summary: string };
@@ -1090,10 +1252,13 @@ export function decodeResolveTicketArguments(input: unknown, d: Decoder, key: Ke
   if (raw === undefined) return INVALID;
   const id = decodeTicketId(raw.id, d, "id");
   const summary = decodeText(raw.summary, d, "summary");
-  if (d.end(raw, 2, ["id", "summary"])) return input as ResolveTicketArguments;
+  if (d.end(raw, 2, ResolveTicketArgumentsKeys)) return input as ResolveTicketArguments;
   const value: ResolveTicketArguments = { id, summary };
   return value;
 }
+
+// prettier-ignore
+const ReopenTicketArgumentsKeys = ["id", "reason"] as const;
 
 // prettier-ignore
 type ReopenTicketArguments = { id: number; reason: string };
@@ -1104,7 +1269,7 @@ export function decodeReopenTicketArguments(input: unknown, d: Decoder, key: Key
   if (raw === undefined) return INVALID;
   const id = decodeTicketId(raw.id, d, "id");
   const reason = decodeText(raw.reason, d, "reason");
-  if (d.end(raw, 2, ["id", "reason"])) return input as ReopenTicketArguments;
+  if (d.end(raw, 2, ReopenTicketArgumentsKeys)) return input as ReopenTicketArguments;
   const value: ReopenTicketArguments = { id, reason };
   return value;
 }
@@ -1125,6 +1290,9 @@ function decodeMergeTicketsDuplicateIds(input: unknown, d: Decoder, key: Key): S
 }
 
 // prettier-ignore
+const MergeTicketsArgumentsKeys = ["duplicateIds", "keptId"] as const;
+
+// prettier-ignore
 type MergeTicketsArguments = { duplicateIds: Set<number>; keptId: number };
 
 // prettier-ignore
@@ -1133,7 +1301,7 @@ export function decodeMergeTicketsArguments(input: unknown, d: Decoder, key: Key
   if (raw === undefined) return INVALID;
   const duplicateIds = decodeMergeTicketsDuplicateIds(raw.duplicateIds, d, "duplicateIds");
   const keptId = decodeTicketId(raw.keptId, d, "keptId");
-  if (d.end(raw, 2, ["duplicateIds", "keptId"])) return input as MergeTicketsArguments;
+  if (d.end(raw, 2, MergeTicketsArgumentsKeys)) return input as MergeTicketsArguments;
   const value: MergeTicketsArguments = { duplicateIds, keptId };
   return value;
 }

@@ -3,6 +3,9 @@
 import { INVALID, type Decoder, type Key } from "./runtime/decoder.js";
 
 // prettier-ignore
+const GetForecastCityValues = ["Lisbon", "Oslo", "Nairobi"] as const;
+
+// prettier-ignore
 function decodeGetForecastDays(input: unknown, d: Decoder, key: Key): number {
   const value = d.number(input, key);
   if (value === INVALID) return INVALID;
@@ -11,6 +14,12 @@ function decodeGetForecastDays(input: unknown, d: Decoder, key: Key): number {
   if (!(value <= 3)) return d.refuse(key, "at most 3", value);
   return value;
 }
+
+// prettier-ignore
+const GetForecastUnitValues = ["celsius", "fahrenheit"] as const;
+
+// prettier-ignore
+const GetForecastArgumentsKeys = ["city", "days", "unit"] as const;
 
 // prettier-ignore
 type GetForecastArguments = {
@@ -23,15 +32,15 @@ type GetForecastArguments = {
 export function decodeGetForecastArguments(input: unknown, d: Decoder, key: Key): GetForecastArguments {
   const raw = d.open<GetForecastArguments>(input, key);
   if (raw === undefined) return INVALID;
-  const city = d.literal(raw.city, "city", ["Lisbon", "Oslo", "Nairobi"]);
+  const city = d.literal(raw.city, "city", GetForecastCityValues);
   let read = 1;
   const days = d.given(raw.days, "days")
     ? (read++, decodeGetForecastDays(raw.days, d, "days"))
     : undefined;
   const unit = d.given(raw.unit, "unit")
-    ? (read++, d.literal(raw.unit, "unit", ["celsius", "fahrenheit"]))
+    ? (read++, d.literal(raw.unit, "unit", GetForecastUnitValues))
     : undefined;
-  if (d.end(raw, read, ["city", "days", "unit"])) return input as GetForecastArguments;
+  if (d.end(raw, read, GetForecastArgumentsKeys)) return input as GetForecastArguments;
   const value: GetForecastArguments = { city };
   if (days !== undefined) value.days = days;
   if (unit !== undefined) value.unit = unit;
