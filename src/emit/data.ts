@@ -1,5 +1,5 @@
-import type { Json, JsonObject } from "../model/json.js";
-import { literal, valueKey } from "./code.js";
+import { isJsonObject, type Json, type JsonObject } from "../model/json.js";
+import { escapeSeparators, literal, valueKey } from "./code.js";
 
 export interface Layout {
   syntax: "typescript" | "json";
@@ -27,6 +27,17 @@ const TYPESCRIPT: Layout = {
 export function printData(value: Json, layout = TYPESCRIPT, taken = 0): string {
   return new DataPrinter(layout).print(value, 0, taken);
 }
+
+/** On one line with no spaces, as an object literal that means what the JSON does. */
+export function printCompact(value: Json): string {
+  return escapeSeparators(JSON.stringify(value)).replace(
+    /([{,])"__proto__":/g,
+    '$1["__proto__"]:',
+  );
+}
+
+/** A longer catalog gets a line a tool in code. `catalog.json` is the one for reading. */
+const MAX_LAID_OUT = 128;
 
 /** How deep an envelope holds its schema. */
 const MAX_ROOT_DEPTH = 4;
@@ -96,6 +107,14 @@ class DataPrinter {
   }
 
   #array(items: Json[], depth: number): string {
+    if (
+      !this.#isJson &&
+      items.length > MAX_LAID_OUT &&
+      items.every(isJsonObject)
+    ) {
+      const margin = this.#margin(depth + 1);
+      return `[${margin}${items.map(printCompact).join(`,${margin}`)},${this.#margin(depth)}]`;
+    }
     const { width, indentWidth } = this.#layout;
     const isFilled = items.every(this.#isJson ? isNumber : isNumberOrString);
     let column = Infinity;

@@ -1,12 +1,7 @@
 import type { Json, JsonObject } from "../model/json.js";
 import type { ImportExtension } from "../model/tool.js";
-import {
-  assignment,
-  escapeSeparators,
-  namedList,
-  type Module,
-} from "./code.js";
-import { printData } from "./data.js";
+import { assignment, namedList, type Module } from "./code.js";
+import { printCompact, printData } from "./data.js";
 
 /** One declaration each, as `isolatedDeclarations` allows no destructured export. */
 function exportOf(name: string, type: string, value: string): string {
@@ -62,11 +57,8 @@ export function providerModule(
 export function schemasModule(
   schemas: [name: string, schema: JsonObject][],
 ): Module {
-  const rows = schemas
-    .map((row) => `  ${JSON.stringify(row)},\n`)
-    .join("")
-    .replace(/([{,])"__proto__":/g, '$1["__proto__"]:');
-  const text = `export const inputSchemas: [name: string, schema: object][] = [\n${escapeSeparators(rows)}];`;
+  const rows = schemas.map((row) => `  ${printCompact(row)},\n`).join("");
+  const text = `export const inputSchemas: [name: string, schema: object][] = [\n${rows}];`;
   return {
     path: "schemas.ts",
     sections: [

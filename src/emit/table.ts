@@ -44,31 +44,25 @@ export function tableModule(
   const imports = new RuntimeImports();
   const files = new ToolFiles();
   const sourceNames = new Map<string, string>();
-  const [argumentTypes, returnTypes, rows] = [[], [], []] as [
-    string[],
-    string[],
-    string[],
-  ];
+  const decodes = tools.map((tool) => decoders.forTool(tool));
+  const namespaces = tools.map((tool) => files.namespaceOf(tool));
+  const argumentTypes: string[] = [];
+  const returnTypes: string[] = [];
   const context = new ContextTypes();
-
-  for (const tool of tools) {
+  tools.forEach((tool, i) => {
+    const signature = signatureType(tool, namespaces[i]!);
+    const key = typeKey(tool.name);
+    argumentTypes.push(`${key}: ${argumentsType(tool, signature)};`);
+    returnTypes.push(`${key}: Awaited<ReturnType<${signature}>>;`);
+    context.add(tool, namespaces[i]!, signature);
+  });
+  const rows = tools.map((tool, i) => {
     const { file } = tool.source;
-    const namespace = files.namespaceOf(tool);
-    const signature = signatureType(tool, namespace);
-    argumentTypes.push(
-      `${typeKey(tool.name)}: ${argumentsType(tool, signature)};`,
-    );
-    returnTypes.push(
-      `${typeKey(tool.name)}: Awaited<ReturnType<${signature}>>;`,
-    );
-    context.add(tool, namespace, signature);
     if (!sourceNames.has(file))
       sourceNames.set(file, oneLine(toPosix(relative(root, file))));
-    rows.push(
-      `// ${sourceNames.get(file)}`,
-      `${imports.use("row")}(${quote(tool.name)}, ${entry(tool, namespace, decoders, imports)}),`,
-    );
-  }
+    const fields = entry(tool, namespaces[i]!, decodes[i]!, imports);
+    return `// ${sourceNames.get(file)}\n${imports.use("row")}(${quote(tool.name)}, ${fields}),`;
+  });
   const groups = [...new Set(tools.flatMap((tool) => tool.groups))];
   const bulk: Statement[] = [
     {
@@ -197,11 +191,11 @@ class ContextTypes {
 function entry(
   tool: Tool,
   namespace: string,
-  decoders: DecoderWriter,
+  decoder: string,
   imports: RuntimeImports,
 ): string {
   const { parameters, callee } = tool;
-  let decode = `decoders.${decoders.forTool(tool)}`;
+  let decode = `decoders.${decoder}`;
   if ([...reachable(tool.arguments)].some(({ nominal }) => nominal))
     decode = `${imports.use("declared")}<ToolArguments[${quote(tool.name)}]>(${decode})`;
 
@@ -224,21 +218,20 @@ function entry(
   const needed = parameters.flatMap((parameter) =>
     parameter.from === "context" && !parameter.optional ? parameter.key : [],
   );
-  const settings: Record<string, Json | undefined> = {
-    needs: callee.instance ? [callee.instance, ...needed] : needed,
-    label: tool.label,
-    groups: tool.groups,
-    ...Object.fromEntries(TOOL_FLAGS.map((flag) => [flag, tool[flag]])),
-    timeout: tool.timeout,
-    masks: masksOf(tool.result),
-  };
   const lines = [
     `decode: ${decode},`,
     `run: (${offered.join(", ")}) => ${target}(${values.join(", ")}),`,
   ];
-  for (const [name, value] of Object.entries(settings))
+  const set = (name: string, value: Json | undefined): void => {
     if (Array.isArray(value) ? value.length > 0 : value)
       lines.push(`${name}: ${printData(value!, undefined, 14)},`);
+  };
+  set("needs", callee.instance ? [callee.instance, ...needed] : needed);
+  set("label", tool.label);
+  set("groups", tool.groups);
+  TOOL_FLAGS.forEach((flag) => set(flag, tool[flag]));
+  set("timeout", tool.timeout);
+  set("masks", masksOf(tool.result));
   return block(lines);
 }
 

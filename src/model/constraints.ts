@@ -146,10 +146,9 @@ export function listConstraints(
   constraints: Constraints | undefined,
 ): [ConstraintName, Bound][] {
   if (!constraints) return [];
-  return CONSTRAINT_NAMES.filter((name) => name in constraints).map((name) => [
-    name,
-    constraints[name]!,
-  ]);
+  return (Object.entries(constraints) as [ConstraintName, Bound][]).sort(
+    (a, b) => CONSTRAINT_NAMES.indexOf(a[0]) - CONSTRAINT_NAMES.indexOf(b[0]),
+  );
 }
 
 /** Constraints that demand both. Where that cannot be said, `outer` wins. */

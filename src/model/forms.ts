@@ -14,18 +14,20 @@ import {
 /** A key that every provider takes. */
 export const PORTABLE_KEY = /^[A-Za-z_][A-Za-z0-9_]{0,63}$/;
 
+const NO_ALIASES = new Map<string, string>();
+
 /** A second, portable name for each key that some provider forbids. */
 export function aliasesOf({
   properties,
   hidden = [],
-}: ObjectShape): Map<string, string> {
+}: ObjectShape): ReadonlyMap<string, string> {
   const awkward = properties.filter(({ name }) => !PORTABLE_KEY.test(name));
-  const names = awkward.length
-    ? new UniqueNames([...properties.map(({ name }) => name), ...hidden])
-    : undefined;
-  return new Map(
-    awkward.map(({ name }) => [name, names!.take(portable(name))]),
-  );
+  if (awkward.length === 0) return NO_ALIASES;
+  const names = new UniqueNames([
+    ...properties.map(({ name }) => name),
+    ...hidden,
+  ]);
+  return new Map(awkward.map(({ name }) => [name, names.take(portable(name))]));
 }
 
 function portable(name: string): string {

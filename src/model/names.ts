@@ -10,6 +10,8 @@ export function snakeCase(name: string): string {
 }
 
 export function pascalCase(name: string): string {
+  if (!/[^A-Za-z\d]/.test(name))
+    return name.charAt(0).toUpperCase() + name.slice(1);
   return name.replace(/(?:[^A-Za-z\d]+|^)([A-Za-z\d]?)/g, (_, first: string) =>
     first.toUpperCase(),
   );
@@ -30,12 +32,15 @@ export class UniqueNames {
   }
 
   take(wanted: string): string {
-    let count = this.#uses.get(wanted) ?? 0;
+    let count = this.#uses.get(wanted);
+    if (!count) {
+      this.#uses.set(wanted, 1);
+      return wanted;
+    }
     let name = wanted;
     const joint = /\d$/.test(wanted) ? "_" : "";
     while (this.#uses.has(name)) name = `${wanted}${joint}${++count}`;
-    this.#uses.set(wanted, Math.max(count, 1));
-    if (name !== wanted) this.#uses.set(name, 1);
+    this.#uses.set(wanted, count).set(name, 1);
     return name;
   }
 }

@@ -1,12 +1,15 @@
 import { ts } from "ts-morph";
 import { lowerFirstWord } from "../model/names.js";
 import type { Parameter } from "../model/tool.js";
+import { suggest } from "../spelling.js";
+import type { Target } from "./callee.js";
 import { docRange, parseDoc } from "./doc-comment.js";
+import type { Mark } from "./marks.js";
 import { notesOfHolder } from "./members.js";
 import { contextNames } from "./parameter-docs.js";
 import { boundOf, builtinName, isUndefined, membersOf } from "./reading.js";
 import type { ShapeReader } from "./shapes.js";
-import type { Slot } from "./slots.js";
+import { namesOf, slotsOf, type Slot } from "./slots.js";
 import { typeIdentity } from "./type-identity.js";
 import { siteOf } from "./written.js";
 
@@ -89,8 +92,38 @@ function takesUndefined(
   );
 }
 
-/** Where a parameter comes from, if not from the model. */
-export function suppliedByCaller(
+export interface SortedSlot extends Slot {
+  /** Where it comes from, if not from the model. */
+  supplied: Parameter | undefined;
+}
+
+/** Tells the parameters that the caller supplies from those that the model fills. */
+export function sortSlots(
+  reader: ShapeReader,
+  tool: string,
+  mark: Mark,
+  target: Target,
+): SortedSlot[] {
+  const { reading } = reader;
+  const slots = slotsOf(reading.checker, target, mark.node);
+  const names = namesOf(slots);
+  const marked = contextNames(mark.doc, names);
+  marked.forEach((offset, name) => {
+    if (!names.includes(name))
+      reading.error(
+        reading.positionOf(mark.node, offset),
+        `@context names no parameter of ${tool}.`,
+        `${suggest(name, names)} Write the names right after the tag, or /** @context */ before each parameter.`,
+      );
+  });
+  return slots.map((slot) =>
+    Object.assign(slot, {
+      supplied: suppliedByCaller(reader, slot, marked.has(slot.name ?? "")),
+    }),
+  );
+}
+
+function suppliedByCaller(
   reader: ShapeReader,
   slot: Slot,
   isNamedByTool: boolean,

@@ -119,14 +119,21 @@ function endsLine(text: string, { end }: ts.TextRange): boolean {
 }
 
 export function parseDoc(text: string, range: ts.TextRange, owner: Owner): Doc {
+  const whole = text.slice(range.pos + 3, range.end - 2);
+  // The commonest comment is one line of prose.
+  if (!/[@*\n]/.test(whole)) return { description: prose(whole), tags: [] };
   const doc: Doc = { description: "", tags: [] };
   let open: Tag | undefined;
   let isFenced = false;
   let isMidSentence = false;
-  let [offset, last] = [range.pos + 3, range.end - 2];
+  let offset = range.pos + 3;
+  let last = range.end - 2;
   // A banner has further stars at either end.
   while (text[offset] === "*" && /[*\s]/.test(text[offset + 1]!)) offset++;
-  if (/\s\*+$/.test(text.slice(Math.max(offset, last - 80), last)))
+  if (
+    text[last - 1] === "*" &&
+    /\s\*+$/.test(text.slice(Math.max(offset, last - 80), last))
+  )
     while (text[last - 1] === "*") last--;
 
   for (const source of text.slice(offset, last).split("\n")) {
@@ -142,7 +149,8 @@ export function parseDoc(text: string, range: ts.TextRange, owner: Owner): Doc {
       if (open) open.more += `\n${lead}`;
       else doc.description += `\n${lead}`;
     }
-    for (const [i, { start, end, name, meant }] of tags.entries()) {
+    for (let i = 0; i < tags.length; i++) {
+      const { start, end, name, meant } = tags[i]!;
       let value = line.slice(end, tags[i + 1]?.start).trim();
       if (line[end] === "(") value = value.replace(/^\((.*)\)/, "$1");
       open = undefined;

@@ -20,24 +20,28 @@ const MENTION = new RegExp(
 
 /** Reports each tag that stands on or in a tool's types, where nothing reads it. */
 export function reportIdleTags(reading: Reading, marks: Mark[]): void {
-  const docs = new Map(reading.docs);
-  for (const { node, doc } of marks) docs.set(node, doc);
   const used = new Map<ts.SourceFile, Set<number>>();
   for (const file of reading.touched) used.set(file, new Set());
-  for (const [node, doc] of docs)
-    for (const { name, offset } of doc?.tags ?? [])
+  reading.docs.forEach(({ tags }, node) => {
+    for (const { name, offset } of tags)
       if (name !== "approval") used.get(node.getSourceFile())?.add(offset);
+  });
   for (const { node, doc } of marks)
     for (const { offset } of doc.tags)
       used.get(node.getSourceFile())!.add(offset);
 
+  let visited: Set<ts.Node> | undefined;
   for (const [file, offsets] of used)
     for (const { 1: name, index } of file.text.matchAll(MENTION)) {
       const owner = offsets.has(index) ? undefined : ownerOf(file, index);
       if (!owner) continue;
       const holdsTool = ({ node }: Mark) =>
         ts.findAncestor(node, (each) => each === owner);
-      if (docs.has(owner) || (name === "approval" && marks.some(holdsTool)))
+      visited ??= new Set([
+        ...reading.visited,
+        ...marks.map(({ node }) => node),
+      ]);
+      if (visited.has(owner) || (name === "approval" && marks.some(holdsTool)))
         report(reading, owner, name!, index);
     }
 }

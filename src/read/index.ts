@@ -100,7 +100,11 @@ export class SourceReader {
     { wholeProgram, onProgress }: ReadOptions,
   ): Found {
     const { naming } = this.#config;
-    if (!wholeProgram && !project.listsEntryPoints) {
+    if (
+      !wholeProgram &&
+      !project.listsEntryPoints &&
+      !project.options.libReplacement
+    ) {
       onProgress?.(`Reading the tools in ${files.length} files`);
       if (!this.#narrow.has(project))
         this.#narrow.set(

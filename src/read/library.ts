@@ -3,6 +3,11 @@ import { Project, ts } from "ts-morph";
 /** Where TypeScript's own declarations are served from. */
 export const LIBRARY_FOLDER = "/toolwright/lib";
 
+/** Where a narrow workspace has its `languageLibrary`. */
+export const LANGUAGE_LIBRARY = `${LIBRARY_FOLDER}/language.d.ts`;
+
+const REFERENCE = /^\/\/\/ <reference lib="(.*?)" ?\/>/gm;
+
 /** A third of the library, and all but never in a signature. */
 const RARE =
   "(?:(?:Big)?(?:Int|Uint|Float)(?!8Array)\\w*Array|Int8Array|DataView|Atomics)(?:Constructor)?";
@@ -29,24 +34,36 @@ export function isLibraryFile(path: string): boolean {
   );
 }
 
-/**
- * One of the declaration files that ts-morph brings. A narrow workspace goes
- * without rare types, and widens if one is named.
- */
-export function libraryText(path: string, narrow: boolean): string {
-  const text = bundledFiles().readFile(bundledPath(path))!;
-  return narrow ? text.replace(RARE_DECLARATIONS, "") : text;
+/** One of the declaration files that ts-morph brings. */
+export function libraryText(path: string): string | undefined {
+  return bundledFiles().readFile(bundledPath(path));
 }
 
-/** The project's libraries, less those of browsers and other hosts. */
-export function languageLibrary(options: ts.CompilerOptions): string[] {
-  if (options.lib)
-    return options.lib.filter((name) => !/dom|webworker|scripthost/.test(name));
-  const withDom = ts.getDefaultLibFileName(options);
-  return [
-    withDom
-      .replace("lib.d.ts", "lib.es5.d.ts")
-      .replace("es6", "es2015")
-      .replace(".full", ""),
-  ];
+/** The compiler's libraries in the order that it loads them, which its typings leave out. */
+const { libs } = ts as unknown as { libs: string[] };
+
+export function libraryRank(path: string): number {
+  return libs.indexOf(/lib\.([^/]*)\.d\.ts$/.exec(path)?.[1] ?? "");
+}
+
+/**
+ * The project's libraries as one text, which loads far faster than dozens of
+ * files. It lacks those of browsers and other hosts, and rare types, so a
+ * workspace that has it must widen if one is named.
+ */
+export function languageLibrary(options: ts.CompilerOptions): string {
+  const texts = new Map<string, string>();
+  const names = new Set(options.lib ?? [ts.getDefaultLibFileName(options)]);
+  for (const name of names) {
+    if (/dom|webworker|scripthost/.test(name)) continue;
+    const text = libraryText(`${LIBRARY_FOLDER}/${name}`) ?? "";
+    for (const match of text.matchAll(REFERENCE))
+      names.add(`lib.${match[1]}.d.ts`);
+    texts.set(name, text.replace(REFERENCE, ""));
+  }
+  return [...texts.keys()]
+    .sort((a, b) => libraryRank(a) - libraryRank(b))
+    .map((name) => texts.get(name))
+    .join("\n")
+    .replace(RARE_DECLARATIONS, "");
 }

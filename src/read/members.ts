@@ -61,14 +61,15 @@ export function notesOfHolder(
 export function notesOfProperty(
   reader: ShapeReader,
   sources: ts.Declaration[],
-  { name }: ts.Symbol,
+  symbol: ts.Symbol,
 ): Notes | undefined {
   const { checker } = reader.reading;
   let notes: Notes | undefined;
-  const all = [...sources];
-  for (const each of all) {
+  const all = sources.slice();
+  for (let i = 0; i < all.length; i++) {
+    const each = all[i]!;
     const own = reader.notes.of(each);
-    const isInherited = !sources.includes(each);
+    const isInherited = i >= sources.length;
     notes = combineNotes(
       notes,
       own && isInherited && notes?.description
@@ -81,14 +82,17 @@ export function notesOfProperty(
       if (constraints || hidden)
         notes = combineNotes(notes, { constraints, hidden });
     }
-    // A package's `@hidden` on a type is meant for its documentation.
-    if (isInstalled(each.getSourceFile())) continue;
     const holder = ts.isParameter(each) ? each.parent.parent : each.parent;
-    if (notesOfHolder(reader, holder)?.hidden)
-      notes = { ...notes, hidden: true };
-    for (const base of heritageOf(holder))
-      for (const overridden of checker.getTypeAtLocation(base).getProperty(name)
-        ?.declarations ?? [])
+    const isHidden = notesOfHolder(reader, holder)?.hidden;
+    const bases = heritageOf(holder);
+    // A package's `@hidden` on a type is meant for its documentation.
+    if ((!isHidden && bases.length === 0) || isInstalled(each.getSourceFile()))
+      continue;
+    if (isHidden) notes = { ...notes, hidden: true };
+    for (const base of bases)
+      for (const overridden of checker
+        .getTypeAtLocation(base)
+        .getProperty(symbol.name)?.declarations ?? [])
         if (!all.includes(overridden)) all.push(overridden);
   }
   return notes;

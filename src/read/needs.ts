@@ -3,6 +3,7 @@ import { declarationOf } from "./callee.js";
 import type { Mark } from "./marks.js";
 import { contextNames } from "./parameter-docs.js";
 import { isLibrary, NeedsWholeProject, type Reading } from "./reading.js";
+import { isSelfContained } from "./spelt-out.js";
 import { STAND_INS, type Workspace } from "./workspace.js";
 
 /**
@@ -76,7 +77,9 @@ export class Needs {
   }
 
   readonly #visit = (node: ts.Node): void => {
-    if (ts.isIdentifier(node)) {
+    if (ts.isPropertySignature(node) && !ts.isComputedPropertyName(node.name)) {
+      if (node.type && !isSelfContained(node.type)) this.#visit(node.type);
+    } else if (ts.isIdentifier(node)) {
       const { name, propertyName, label } = node.parent as Partial<
         ts.BindingElement & ts.LabeledStatement
       >;

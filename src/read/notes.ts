@@ -47,18 +47,19 @@ export function combineNotes(
 /** Reads each declaration's notes once, reporting the tags that are wrong. */
 export class NoteReader {
   readonly #reading: Reading;
-  readonly #known = new Map<ts.Node, Notes | null>();
+  readonly #known = new Map<Doc, Notes>();
 
   constructor(reading: Reading) {
     this.#reading = reading;
   }
 
   of(declaration: ts.Node): Notes | undefined {
-    const known = this.#known.get(declaration);
-    if (known !== undefined) return known ?? undefined;
     const doc = this.#reading.docOf(declaration);
-    const notes = doc && this.fromDoc(doc, declaration);
-    this.#known.set(declaration, notes ?? null);
+    if (!doc) return undefined;
+    if (doc.tags.length === 0)
+      return { description: doc.description || undefined };
+    let notes = this.#known.get(doc);
+    if (!notes) this.#known.set(doc, (notes = this.fromDoc(doc, declaration)));
     return notes;
   }
 
@@ -207,16 +208,28 @@ export class NoteReader {
 function sentenceAfter({ name, value }: Tag): string {
   const { takes } = CONSTRAINTS[name as ConstraintName];
   const rest = takes === "nothing" ? value : value.replace(/^\S*\s*/, "");
-  const isSentence = takes !== "pattern" && /^(- |\p{Lu})/u.test(rest);
+  const isSentence = rest && takes !== "pattern" && /^(- |\p{Lu})/u.test(rest);
   return isSentence ? prose(rest.replace(/^- /, "")) : "";
 }
+
+const NUMBERS = {
+  number: { isValid: Number.isFinite, wanted: "a number" },
+  positive: {
+    isValid: (value: number) => Number.isFinite(value) && value > 0,
+    wanted: "a number above 0",
+  },
+  count: {
+    isValid: (value: number) => Number.isSafeInteger(value) && value >= 0,
+    wanted: "a whole number, 0 or more",
+  },
+};
 
 function readBound(
   takes: ConstraintRule["takes"],
   text: string,
 ): Bound | { problem: string; fix: string } {
   if (takes === "pattern") return readPattern(text.replaceAll("*\\/", "*/"));
-  const [first = ""] = text.split(/\s/);
+  const first = /^\S*/.exec(text)![0];
   if (takes === "nothing")
     return first === "false"
       ? { problem: "takes no value", fix: "Remove the tag." }
@@ -230,18 +243,8 @@ function readBound(
           fix: `${suggest(word, [...FORMATS.keys()])} For any other, use @pattern.`,
         };
   const value = word ? Number(word.replaceAll("_", "")) : NaN;
-  const [isValid, wanted] = {
-    number: [Number.isFinite(value), "a number"] as const,
-    positive: [
-      Number.isFinite(value) && value > 0,
-      "a number above 0",
-    ] as const,
-    count: [
-      Number.isSafeInteger(value) && value >= 0,
-      "a whole number, 0 or more",
-    ] as const,
-  }[takes];
-  return isValid
+  const { isValid, wanted } = NUMBERS[takes];
+  return isValid(value)
     ? value
     : {
         problem: `needs ${wanted}, not "${word}"`,
@@ -274,14 +277,17 @@ function readPattern(text: string): string | { problem: string; fix: string } {
   }
 }
 
+const RANGES = [
+  { low: "minimum", high: "maximum" },
+  { low: "minLength", high: "maxLength" },
+  { low: "minItems", high: "maxItems" },
+] as const;
+
 function contradiction(constraints: Constraints): string | undefined {
-  const pairs = [
-    ["minimum", "maximum"],
-    ["minLength", "maxLength"],
-    ["minItems", "maxItems"],
-  ] as const;
-  const pair = pairs.find(
-    ([low, high]) => constraints[low]! > constraints[high]!,
+  const range = RANGES.find(
+    ({ low, high }) => constraints[low]! > constraints[high]!,
   );
-  return pair?.map((name) => `@${name} ${constraints[name]}`).join(" and ");
+  if (!range) return undefined;
+  const { low, high } = range;
+  return `@${low} ${constraints[low]} and @${high} ${constraints[high]}`;
 }

@@ -1,5 +1,6 @@
 import { ts } from "ts-morph";
-import { isLibrary, type Reading } from "./reading.js";
+import { libraryRank } from "./library.js";
+import { builtinName, isLibrary, type Reading } from "./reading.js";
 import type { Written } from "./written.js";
 
 // The checker orders a union, and the keys mapped from one, by what it happened
@@ -8,7 +9,7 @@ import type { Written } from "./written.js";
 /** How far references are followed in search of a literal's place. */
 const MAX_DECLARATIONS = 40;
 
-const compareText = (a: string, b: string): number =>
+export const compareText = (a: string, b: string): number =>
   a < b ? -1 : a > b ? 1 : 0;
 
 function compareDeclarations(
@@ -17,7 +18,13 @@ function compareDeclarations(
 ): number {
   if (!a || !b) return Number(!a) - Number(!b);
   const [first, second] = [a.getSourceFile(), b.getSourceFile()];
-  return compareText(first.fileName, second.fileName) || a.pos - b.pos;
+  if (first === second) return a.pos - b.pos;
+  // The library's folder is not the project's, so their names cannot be compared.
+  const rank = (file: ts.SourceFile) =>
+    isLibrary(file) ? libraryRank(file.fileName) : Infinity;
+  return (
+    rank(first) - rank(second) || compareText(first.fileName, second.fileName)
+  );
 }
 
 /** Ranks words by where they first appear in a node or in what it refers to. */
@@ -50,6 +57,12 @@ function rankWords(
   return (word) => ranks.get(word) ?? words.length;
 }
 
+/** Where a built-in is declared depends on how much of the project is loaded. */
+function ownDeclarationOf(type: ts.Type): ts.Declaration | undefined {
+  const symbol = type.aliasSymbol ?? type.getSymbol();
+  return builtinName(symbol) ? undefined : symbol?.declarations?.[0];
+}
+
 /** The members of a union that was not written out as one. */
 export function orderMembers(
   reading: Reading,
@@ -64,7 +77,7 @@ export function orderMembers(
   const keyed = types.map((type) => ({
     type,
     word: wordOf(type),
-    declaration: (type.aliasSymbol ?? type.getSymbol())?.declarations?.[0],
+    declaration: ownDeclarationOf(type),
     isNull: type.flags & ts.TypeFlags.Null,
   }));
   const literals = keyed.filter(

@@ -3,17 +3,15 @@ import { isJsonObject } from "../model/json.js";
 import { lowerFirstWord, UniqueNames } from "../model/names.js";
 import { resolve, type ObjectShape, type Property } from "../model/shape.js";
 import type { Parameter } from "../model/tool.js";
-import { suggest } from "../spelling.js";
-import type { Target } from "./callee.js";
-import { suppliedByCaller } from "./context.js";
+import type { SortedSlot } from "./context.js";
 import type { Mark } from "./marks.js";
 import { combineNotes, type Notes } from "./notes.js";
-import { contextNames, literalValue, parameterDocs } from "./parameter-docs.js";
+import { literalValue, parameterDocs } from "./parameter-docs.js";
 import { PartDocs } from "./part-docs.js";
 import { IMPLICIT_ANY, Refusal } from "./problem.js";
 import { boundOf, isUndefined, membersOf } from "./reading.js";
 import type { ShapeReader } from "./shapes.js";
-import { slotsOf, type Slot } from "./slots.js";
+import { namesOf, type Slot } from "./slots.js";
 import { siteOf, type Written } from "./written.js";
 
 export interface Signature {
@@ -21,25 +19,15 @@ export interface Signature {
   parameters: Parameter[];
 }
 
-/** Sorts a tool's parameters into the model's arguments and the caller's context. */
+/** Makes a tool's arguments of the parameters that the model fills. */
 export function readParameters(
   reader: ShapeReader,
   mark: Mark,
-  target: Target,
+  slots: SortedSlot[],
 ): Signature {
   const { reading } = reader;
-  const slots = slotsOf(reading.checker, target, mark.node);
   const docs = parameterDocs(mark.doc);
-  const names = slots.flatMap(({ name }) => name ?? []);
-  const marked = contextNames(mark.doc, names);
-  for (const [name, offset] of marked)
-    if (!names.includes(name))
-      reading.error(
-        reading.positionOf(mark.node, offset),
-        `@context names no parameter of ${reader.tool}.`,
-        `${suggest(name, names)} Write the names right after the tag, or /** @context */ before each parameter.`,
-      );
-
+  const names = namesOf(slots);
   // A destructured parameter goes by whichever name `@param` has to spare.
   const spare = [
     ...new Set([...docs.keys()].map((key) => key.split(".")[0]!)),
@@ -59,12 +47,7 @@ export function readParameters(
         ? reader.notes.of(slot.declaration)
         : undefined,
     );
-    const supplied = suppliedByCaller(
-      reader,
-      slot,
-      marked.has(slot.name ?? ""),
-    );
-    if (supplied) return supplied;
+    if (slot.supplied) return slot.supplied;
 
     const written = reader.source.follow(siteOf(slot.declaration, undefined));
     const isProperty = (key: string) =>

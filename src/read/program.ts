@@ -5,9 +5,10 @@ import type { Naming, Tool } from "../model/tool.js";
 import { reportIdleTags } from "./idle-tags.js";
 import type { Mark } from "./marks.js";
 import { NoteReader } from "./notes.js";
+import { compareText } from "./order.js";
 import type { Reading } from "./reading.js";
 import { ShapeReader } from "./shapes.js";
-import { readTool } from "./tool.js";
+import { readTools } from "./tool.js";
 import { SourceFollower } from "./written.js";
 
 export interface Found {
@@ -36,7 +37,7 @@ export function readMarks(
     arguments: new ShapeReader(shared, false),
     results: new ShapeReader(shared, true),
   };
-  const tools = marks.flatMap((mark) => readTool(readers, mark, naming) ?? []);
+  const tools = readTools(readers, marks, naming);
   reportIdleTags(reading, marks);
   const broken = [...reading.touched].flatMap((file) =>
     syntaxErrors(reading, file),
@@ -46,7 +47,12 @@ export function readMarks(
   const others = reading.diagnostics.filter(
     ({ at }) => !files.has(at?.file ?? ""),
   );
-  return { tools, diagnostics: [...broken, ...others] };
+  return { tools, diagnostics: [...broken, ...others.sort(byPlace)] };
+}
+
+function byPlace({ at: a }: Diagnostic, { at: b }: Diagnostic): number {
+  if (!a || !b) return Number(!a) - Number(!b);
+  return compareText(a.file, b.file) || a.line - b.line || a.column - b.column;
 }
 
 function syntaxErrors(reading: Reading, file: ts.SourceFile): Diagnostic[] {

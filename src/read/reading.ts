@@ -17,10 +17,12 @@ export class Reading {
   readonly diagnostics: Diagnostic[] = [];
   /** The user's files that anything was read from. */
   readonly touched = new Set<ts.SourceFile>();
-  /** The declarations whose comments were looked for, and what was found. */
-  readonly docs = new Map<ts.Node, Doc | undefined>();
+  /** The declarations whose comments were looked for, and those that have one. */
+  readonly visited: ts.Node[] = [];
+  readonly docs = new Map<ts.Node, Doc>();
   readonly program: ts.Program;
   readonly #symbols = new Map<ts.Node, ts.Symbol | undefined>();
+  #lastFile: ts.SourceFile | undefined;
   readonly #reported = new Set<string>();
   readonly #positions = new Map<ts.SourceFile, (offset: number) => Position>();
 
@@ -36,11 +38,16 @@ export class Reading {
   /** The doc comment of a type, a property or a parameter. */
   docOf(node: ts.Node): Doc | undefined {
     const file = node.getSourceFile();
-    if (isLibrary(file)) return undefined;
-    if (!isInstalled(file)) this.touched.add(file);
+    if (file !== this.#lastFile) {
+      if (isLibrary(file)) return undefined;
+      if (!isInstalled(file)) this.touched.add(file);
+      this.#lastFile = file;
+    }
+    this.visited.push(node);
     const range = docRange(node, file.text);
-    const doc = range && parseDoc(file.text, range, "value");
-    this.docs.set(node, doc);
+    if (!range) return undefined;
+    let doc = this.docs.get(node);
+    if (!doc) this.docs.set(node, (doc = parseDoc(file.text, range, "value")));
     return doc;
   }
 

@@ -316,10 +316,10 @@ function fitting(
   constraints: Constraints,
   kind: string,
 ): Constraints | undefined {
-  const kept = listConstraints(constraints).filter(
-    ([name]) => CONSTRAINTS[name].fits === kind,
-  );
-  return kept.length > 0 ? Object.fromEntries(kept) : undefined;
+  const all = listConstraints(constraints);
+  const kept = all.filter((entry) => CONSTRAINTS[entry[0]].fits === kind);
+  if (kept.length === 0) return undefined;
+  return all.length === 1 ? constraints : Object.fromEntries(kept);
 }
 
 function isSpeltOutInPlace({ node, start, scope }: Written): boolean {

@@ -49,6 +49,10 @@ export function slotsOf(
   });
 }
 
+export function namesOf(slots: Slot[]): string[] {
+  return slots.map(({ name }) => name).filter((name) => name !== undefined);
+}
+
 /** A wrapper's `...args: A` stands for the parameters of the function that it wraps. */
 function expandRest(
   checker: ts.TypeChecker,

@@ -28,7 +28,7 @@ function isSpeltOut(node: ts.Node): boolean {
 }
 
 /** Whether a type would mean the same anywhere: its members name no other either. */
-function isSelfContained(node: ts.Node): boolean {
+export function isSelfContained(node: ts.Node): boolean {
   if (ts.isArrayTypeNode(node)) return isSelfContained(node.elementType);
   if (ts.isUnionTypeNode(node)) return node.types.every(isSelfContained);
   if (!ts.isTypeLiteralNode(node)) return isSpeltOut(node);

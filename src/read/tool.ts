@@ -10,6 +10,7 @@ import {
 } from "../model/tool.js";
 import { suggest } from "../spelling.js";
 import { declarationOf, findTarget, type Target } from "./callee.js";
+import { sortSlots } from "./context.js";
 import { readSlot } from "./collections.js";
 import { proseOf, unescape, type Tag } from "./doc-comment.js";
 import type { Mark } from "./marks.js";
@@ -28,19 +29,72 @@ export interface Readers {
 /** Beyond this, `setTimeout` fires at once. */
 const MAX_TIMEOUT = 2 ** 31 - 1;
 
-export function readTool(
+/** A marked function that can be called, under a name. */
+interface Candidate {
+  name: string;
+  mark: Mark;
+  target: Target;
+}
+
+/**
+ * Each step is taken for all tools before the next, which is a fifth quicker:
+ * the code of one step fits in the processor's caches, and that of all does not.
+ */
+export function readTools(
   readers: Readers,
+  marks: Mark[],
+  naming: Naming,
+): Tool[] {
+  const { reading } = readers.arguments;
+  const candidates = marks.flatMap(
+    (mark) => identify(reading, mark, naming) ?? [],
+  );
+  const slots = candidates.map(({ name, mark, target }) =>
+    sortSlots(readers.arguments, name, mark, target),
+  );
+  const signatures = candidates.map(({ name, mark }, i) => {
+    readers.arguments.tool = name;
+    return readParameters(readers.arguments, mark, slots[i]!);
+  });
+  const results = candidates.map(({ target }) =>
+    readResult(readers.results, target),
+  );
+  return candidates.map(({ name, mark, target }, i) => {
+    const declaration = declarationOf(mark.node);
+    const tool: Tool = {
+      name,
+      source: reading.positionOf(
+        ts.getNameOfDeclaration(declaration as ts.Declaration) ?? declaration,
+      ),
+      description: mark.doc.description || undefined,
+      callee: target.callee,
+      arguments: signatures[i]!.arguments,
+      parameters: signatures[i]!.parameters,
+      result: results[i],
+      groups: [],
+      examples: [],
+    };
+    for (const tag of mark.doc.tags)
+      if (tag !== mark.tag) applyTag(reading, mark, tool, tag);
+    return tool;
+  });
+}
+
+function identify(
+  reading: Reading,
   mark: Mark,
   naming: Naming,
-): Tool | undefined {
-  const { reading } = readers.arguments;
-  const at = reading.positionOf(mark.node, mark.tag.offset);
+): Candidate | undefined {
+  const refuse = (message: string, fix: string) =>
+    void reading.error(
+      reading.positionOf(mark.node, mark.tag.offset),
+      message,
+      fix,
+    );
   const target = findTarget(reading, mark.node);
-  if ("message" in target)
-    return void reading.error(at, target.message, target.fix);
+  if ("message" in target) return refuse(target.message, target.fix);
   if (/\s/.test(mark.tag.value))
-    return void reading.error(
-      at,
+    return refuse(
       "Only the tool's name may follow @tool on its line.",
       "Put the description above the tag.",
     );
@@ -49,29 +103,11 @@ export function readTool(
       ? snakeCase(target.name)
       : target.name;
   const name = mark.tag.value || declared;
-  if (!name)
-    return void reading.error(
-      at,
-      "This tool has no name.",
-      'Write one after the tag, as in "@tool search".',
-    );
-
-  readers.arguments.tool = name;
-  const declaration = declarationOf(mark.node);
-  const tool: Tool = {
-    name,
-    source: reading.positionOf(
-      ts.getNameOfDeclaration(declaration as ts.Declaration) ?? declaration,
-    ),
-    description: mark.doc.description || undefined,
-    callee: target.callee,
-    ...readParameters(readers.arguments, mark, target),
-    result: readResult(readers.results, target),
-    groups: [],
-    examples: [],
-  };
-  for (const tag of mark.doc.tags) applyTag(reading, mark, tool, tag);
-  return tool;
+  if (name) return { name, mark, target };
+  return refuse(
+    "This tool has no name.",
+    'Write one after the tag, as in "@tool search".',
+  );
 }
 
 function readResult(

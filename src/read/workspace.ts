@@ -4,6 +4,7 @@ import { isInside, toPosix, type Inputs } from "../inputs.js";
 import { disguiseDocs } from "./doc-comment.js";
 import {
   isLibraryFile,
+  LANGUAGE_LIBRARY,
   languageLibrary,
   LIBRARY_FOLDER,
   libraryText,
@@ -33,7 +34,7 @@ export class Workspace {
   readonly #project: Project;
   readonly #source: SourceProject;
   readonly #inputs: Inputs;
-  readonly #isNarrow: boolean;
+
   readonly #options: ts.CompilerOptions;
   readonly #resolutions: ts.ModuleResolutionCache;
   readonly #host: ts.ModuleResolutionHost = {
@@ -45,7 +46,7 @@ export class Workspace {
 
   constructor(source: SourceProject, inputs: Inputs, narrow: boolean) {
     this.#source = source;
-    this.#isNarrow = narrow;
+
     this.#inputs = inputs;
     this.#outputIndex = `${toPosix(inputs.out!)}/index.ts`;
     this.#ownFiles = new Set([...source.files, this.#outputIndex]);
@@ -55,7 +56,7 @@ export class Workspace {
       strictNullChecks: true,
       exactOptionalPropertyTypes: false,
       ...(narrow
-        ? { noResolve: true, types: [], lib: languageLibrary(source.options) }
+        ? { noResolve: true, types: [], noLib: true, lib: undefined }
         : { types: source.options.types ?? ["*"] }),
     };
     this.#resolutions = ts.createModuleResolutionCache(
@@ -72,7 +73,7 @@ export class Workspace {
           names.map((name) => this.resolve(name, from)),
       }),
     });
-    if (narrow) this.open([STAND_INS]);
+    if (narrow) this.open([LANGUAGE_LIBRARY, STAND_INS]);
   }
 
   get program(): ts.Program {
@@ -162,7 +163,7 @@ export class Workspace {
 
   #kind(path: string): "file" | "directory" | undefined {
     if (path === STAND_INS || path === this.#outputIndex) return "file";
-    if (isLibraryFile(path)) return "file";
+    if (path === LANGUAGE_LIBRARY || isLibraryFile(path)) return "file";
     if (!isInside(this.#inputs.out!, path)) return this.#inputs.kind(path);
     return isInside(path, this.#outputIndex) ? "directory" : undefined;
   }
@@ -170,7 +171,8 @@ export class Workspace {
   #text(path: string): string | undefined {
     if (path === STAND_INS) return STAND_INS_TEXT;
     if (path === this.#outputIndex) return OUTPUT_TEXT;
-    if (isLibraryFile(path)) return libraryText(path, this.#isNarrow);
+    if (path === LANGUAGE_LIBRARY) return languageLibrary(this.#source.options);
+    if (isLibraryFile(path)) return libraryText(path);
     const text = this.#kind(path) && this.#inputs.text(path);
     // JavaScript has its types in its doc comments, and JSX may hold any text.
     return text && /\.[cm]?ts$/.test(path) ? disguiseDocs(text) : text;

@@ -1,19 +1,22 @@
-import { isJsonObject, type Json, type JsonObject } from "../model/json.js";
+import type { JsonObject } from "../model/json.js";
 
-function childrenOf(schema: JsonObject): JsonObject[] {
-  const { properties, items, anyOf } = schema;
-  return [
-    ...Object.values(properties ?? {}),
-    items,
-    ...((anyOf as Json[] | undefined) ?? []),
-  ].filter(isJsonObject);
+function childrenOf({ properties, items, anyOf }: JsonObject): JsonObject[] {
+  // A strict schema is an object, an array, a choice or none of them.
+  if (properties) return Object.values(properties) as JsonObject[];
+  return (items ? [items] : (anyOf ?? [])) as JsonObject[];
 }
 
-/** Every subschema of a strict schema as it is written, its definitions included. */
-export function subschemasOf(root: JsonObject): JsonObject[] {
-  const all = [root, ...(Object.values(root.$defs ?? {}) as JsonObject[])];
-  for (const schema of all) all.push(...childrenOf(schema));
-  return all;
+/** Visits every subschema of a strict schema as it is written, its definitions included. */
+export function forEachSubschema(
+  root: JsonObject,
+  visit: (schema: JsonObject) => void,
+): void {
+  const descend = (schema: JsonObject): void => {
+    visit(schema);
+    childrenOf(schema).forEach(descend);
+  };
+  descend(root);
+  if (root.$defs) (Object.values(root.$defs) as JsonObject[]).forEach(descend);
 }
 
 /** Folds a strict schema bottom up, with each reference standing for its target. */

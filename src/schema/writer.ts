@@ -182,7 +182,7 @@ export class SchemaWriter {
     const { closed, requiresAll, keys, neverRequires } = this.#dialect;
     const properties: [string, JsonObject][] = [];
     const required: string[] = [];
-    let aliases: Map<string, string> | undefined;
+    let aliases: ReadonlyMap<string, string> | undefined;
     for (const property of shape.properties) {
       this.#path.push(property.name);
       let key = property.name;
