@@ -24,7 +24,8 @@ export function readBuiltin(
   if (builtin === "Date" || builtin === "URL" || builtin === "Uint8Array")
     return { kind: "builtin", type: builtin };
 
-  const [wrapped] = type.aliasTypeArguments ?? [];
+  if (declaresAllItself(checker, type)) return undefined;
+  const wrapped = type.aliasTypeArguments?.[0];
   if (wrapped && builtinName(type.aliasSymbol) === "Readonly")
     return readBuiltin(reader, wrapped, written);
   const takes = (name: string) => ownerOf(checker, type.getProperty(name));
@@ -42,6 +43,15 @@ export function readBuiltin(
   return isOfArray(takes("slice")) && checker.isArrayLikeType(type)
     ? readArrayKin(reader, type, written)
     : undefined;
+}
+
+/** Whether a type is written out, and so takes no members from a built-in. */
+function declaresAllItself(checker: ts.TypeChecker, type: ts.Type): boolean {
+  const { symbol } = type;
+  if (!symbol || builtinName(symbol)) return false;
+  return type.isClassOrInterface()
+    ? checker.getBaseTypes(type).length === 0
+    : symbol.declarations?.[0]?.kind === ts.SyntaxKind.TypeLiteral;
 }
 
 /** The name of the built-in that declares a property. */

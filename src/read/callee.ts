@@ -111,9 +111,9 @@ function obstacleToCalling(
       message: "@tool is on a generator, whose body would never run.",
       fix: "Put it on a function that collects the values and returns them.",
     };
-  const [first] = body?.parameters ?? [];
+  const first = body?.parameters[0];
   const needsThis =
-    first?.name.getText() === "this" &&
+    first && nameOf(first) === "this" &&
     !/^(void|any|unknown)$/.test(first.type?.getText() ?? "any");
   if (needsThis && path.length === 1)
     return {

@@ -17,12 +17,15 @@ import { siteOf } from "./written.js";
 export function isContextType(reader: ShapeReader, type: ts.Type): boolean {
   if (!(type.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection)))
     return false;
-  const holders = new Set<ts.Node>(type.getSymbol()?.declarations);
-  for (const { declarations } of reader.reading.checker.getPropertiesOfType(
-    type,
-  ))
-    if (declarations?.[0]) holders.add(declarations[0].parent);
-  return [...holders].some((node) => notesOfHolder(reader, node)?.context);
+  const isMarkedHolder = (node: ts.Node) => !!notesOfHolder(reader, node)?.context;
+  const own: readonly ts.Node[] = type.getSymbol()?.declarations ?? [];
+  return (
+    own.some(isMarkedHolder) ||
+    reader.reading.checker.getPropertiesOfType(type).some(({ declarations }) => {
+      const holder = declarations?.[0]?.parent;
+      return !!holder && holder !== own[0] && isMarkedHolder(holder);
+    })
+  );
 }
 
 /**
@@ -34,27 +37,29 @@ function isMarked(
   { name, own, declaration }: Slot,
 ): boolean {
   const overloads = (own && overloadsOf(reader, own.parent)) ?? [];
-  const namesakes = overloads.flatMap(({ parameters }) =>
-    parameters.filter((other) => other.name.getText() === name),
+  return (
+    isMarkedAt(reader, declaration) ||
+    (!!own && own !== declaration && isMarkedAt(reader, own)) ||
+    overloads.some(({ parameters }) =>
+      parameters.some(
+        (other) => other.name.getText() === name && isMarkedAt(reader, other),
+      ),
+    )
   );
-  return [...new Set([own ?? declaration, declaration, ...namesakes])].some(
-    (node) => {
-      if (!ts.isParameter(node)) return false;
-      if (reader.notes.of(node)?.context) return true;
-      const { parent } = node;
-      const holder = ts.isVariableDeclaration(parent.parent)
-        ? parent.parent.parent.parent
-        : parent;
-      const { text } = node.getSourceFile();
-      const range = docRange(holder, text);
-      if (!range || !text.slice(range.pos, range.end).includes("@context"))
-        return false;
-      const names = parent.parameters.map((each) => each.name.getText());
-      return contextNames(parseDoc(text, range, "tool"), names).has(
-        node.name.getText(),
-      );
-    },
-  );
+}
+
+function isMarkedAt(reader: ShapeReader, node: ts.Node): boolean {
+  if (!ts.isParameter(node)) return false;
+  if (reader.notes.of(node)?.context) return true;
+  const { parent } = node;
+  const holder = ts.isVariableDeclaration(parent.parent)
+    ? parent.parent.parent.parent
+    : parent;
+  const { text } = node.getSourceFile();
+  const range = docRange(holder, text);
+  if (!range || !text.slice(range.pos, range.end).includes("@context")) return false;
+  const names = parent.parameters.map((each) => each.name.getText());
+  return contextNames(parseDoc(text, range, "tool"), names).has(node.name.getText());
 }
 
 /** All of a function's signatures and its implementation, given one without a body. */

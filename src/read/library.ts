@@ -6,6 +6,9 @@ export const LIBRARY_FOLDER = "/toolwright/lib";
 /** Where a narrow workspace has its `languageLibrary`. */
 export const LANGUAGE_LIBRARY = `${LIBRARY_FOLDER}/language.d.ts`;
 
+/** The libraries of other hosts, and those that hold only rare types. */
+const LEFT_OUT = /dom|webworker|scripthost|decorators|proxy|reflect/;
+
 const REFERENCE = /^\/\/\/ <reference lib="(.*?)" ?\/>/gm;
 
 /** A third of the library, and all but never in a signature. */
@@ -55,7 +58,7 @@ export function languageLibrary(options: ts.CompilerOptions): string {
   const texts = new Map<string, string>();
   const names = new Set(options.lib ?? [ts.getDefaultLibFileName(options)]);
   for (const name of names) {
-    if (/dom|webworker|scripthost/.test(name)) continue;
+    if (LEFT_OUT.test(name)) continue;
     const text = libraryText(`${LIBRARY_FOLDER}/${name}`) ?? "";
     for (const match of text.matchAll(REFERENCE))
       names.add(`lib.${match[1]}.d.ts`);

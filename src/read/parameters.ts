@@ -6,7 +6,7 @@ import type { Parameter } from "../model/tool.js";
 import type { SortedSlot } from "./context.js";
 import type { Mark } from "./marks.js";
 import { combineNotes, type Notes } from "./notes.js";
-import { literalValue, parameterDocs } from "./parameter-docs.js";
+import { literalValue, parameterDocs, type ParameterDoc } from "./parameter-docs.js";
 import { PartDocs } from "./part-docs.js";
 import { IMPLICIT_ANY, Refusal } from "./problem.js";
 import { boundOf, isUndefined, membersOf } from "./reading.js";
@@ -28,17 +28,17 @@ export function readParameters(
   const { reading } = reader;
   const docs = parameterDocs(mark.doc);
   const names = namesOf(slots);
+  const partial = new Map<string, ParameterDoc>();
   // A destructured parameter goes by whichever name `@param` has to spare.
-  const spare = [
-    ...new Set([...docs.keys()].map((key) => key.split(".")[0]!)),
-  ].filter((key) => !names.includes(key));
-  const madeUp = new UniqueNames([...names, ...spare]);
+  const spare: string[] = [];
+  docs.forEach((doc, key) => {
+    const root = key.split(".")[0]!;
+    if (!names.includes(key)) partial.set(key, doc);
+    if (!names.includes(root)) spare.push(root);
+  });
+  let madeUp: UniqueNames | undefined;
   const filled: { slot: Slot; property: Property; index: number }[] = [];
-  const partDocs = new PartDocs(
-    reader,
-    mark,
-    new Map([...docs].filter(([key]) => !names.includes(key))),
-  );
+  const partDocs = new PartDocs(reader, mark, partial);
   let isComplete = true;
   const parameters = slots.map((slot, index): Parameter => {
     const inline = combineNotes(
@@ -59,7 +59,7 @@ export function readParameters(
           !isProperty(key) &&
           !filled.some(({ property }) => property.name === key),
       ) ??
-      madeUp.take(
+      (madeUp ??= new UniqueNames([...names, ...spare])).take(
         written.name ? lowerFirstWord(written.name) : `arg${index + 1}`,
       );
     const doc = docs.get(name);
@@ -87,9 +87,9 @@ export function readParameters(
     return { from: "nowhere" };
   });
 
-  const [sole, second] = filled;
+  const sole = filled.length === 1 && filled[0];
   const whole =
-    sole && !second && !sole.slot.rest && resolve(sole.property.shape);
+    sole && !sole.slot.rest && resolve(sole.property.shape);
   const properties = filled.map(({ property }) => property);
   let shape: ObjectShape = { kind: "object", properties };
   if (whole && whole.kind === "object") {
@@ -99,8 +99,7 @@ export function readParameters(
     shape =
       whole.description === description ? whole : { ...whole, description };
   }
-  if (isComplete)
-    partDocs.reportUnused(
+  if (isComplete && partial.size > 0) partDocs.reportUnused(
       [...names, ...properties.map(({ name }) => name)],
       shape,
       slots.some(({ name }, i) => !name && parameters[i]!.from === "context"),

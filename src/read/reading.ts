@@ -109,17 +109,24 @@ export function isUnresolved(type: ts.Type): boolean {
 
 /** The name of a global that the language or the platform declares. */
 export function builtinName(symbol: ts.Symbol | undefined): string | undefined {
-  const isBuiltin = symbol?.declarations?.some((declaration) => {
-    const file = declaration.getSourceFile();
-    return (
+  return symbol?.declarations?.some(isInBuiltinFile) ? symbol.name : undefined;
+}
+
+const builtinFiles = new WeakMap<ts.SourceFile, boolean>();
+
+function isInBuiltinFile(declaration: ts.Node): boolean {
+  const file = declaration.getSourceFile();
+  let isBuiltin = builtinFiles.get(file);
+  if (isBuiltin === undefined) {
+    isBuiltin =
       isLibrary(file) ||
       file.fileName === STAND_INS ||
       /\/node_modules\/(@types\/(node|bun)|@cloudflare)\/|worker-configuration\.d\.ts$/.test(
         file.fileName,
-      )
-    );
-  });
-  return isBuiltin ? symbol!.name : undefined;
+      );
+    builtinFiles.set(file, isBuiltin);
+  }
+  return isBuiltin;
 }
 
 export function membersOf(type: ts.Type): readonly ts.Type[] {

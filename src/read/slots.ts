@@ -21,7 +21,7 @@ export function slotsOf(
   fallback: ts.Node,
 ): Slot[] {
   const written = body?.parameters.filter(
-    ({ name }) => name.getText() !== "this",
+    (parameter) => identifierOf(parameter) !== "this",
   );
   return signature.parameters.flatMap((symbol, i): Slot[] => {
     const declaration = symbol.valueDeclaration as

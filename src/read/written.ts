@@ -198,10 +198,13 @@ export class SourceFollower {
    * scope of its properties and for what it inherits.
    */
   ancestry(written: Written): Ancestry {
-    if (!written.symbol && ts.isTypeLiteralNode(written.node))
+    const standsAlone = written.symbol
+      ? !written.symbol.declarations?.some(hasHeritage)
+      : ts.isTypeLiteralNode(written.node);
+    if (standsAlone)
       return {
         scope: written.scope,
-        unresolved: undefined,
+        unresolved: written.unresolved,
         context: !!written.notes?.context,
         record: undefined,
       };
@@ -262,6 +265,10 @@ function inheritGuards(at: Written, from: Notes | undefined): void {
 export function heritageOf(declaration: ts.Node): ts.Node[] {
   const { heritageClauses } = declaration as ts.InterfaceDeclaration;
   return heritageClauses ? heritageClauses.flatMap(({ types }) => types) : [];
+}
+
+function hasHeritage(declaration: ts.Node): boolean {
+  return !!(declaration as ts.InterfaceDeclaration).heritageClauses;
 }
 
 function declaresType(node: ts.Declaration): boolean {

@@ -7,7 +7,7 @@ import {
   tupleKeys,
   uniformItem,
 } from "../model/forms.js";
-import type { JsonObject } from "../model/json.js";
+import { put, type JsonObject } from "../model/json.js";
 import { UniqueNames } from "../model/names.js";
 import {
   childrenOf,
@@ -180,7 +180,7 @@ export class SchemaWriter {
 
   #object(shape: ObjectShape): JsonObject {
     const { closed, requiresAll, keys, neverRequires } = this.#dialect;
-    const properties: [string, JsonObject][] = [];
+    const properties: JsonObject = {};
     const required: string[] = [];
     let aliases: ReadonlyMap<string, string> | undefined;
     for (const property of shape.properties) {
@@ -205,12 +205,12 @@ export class SchemaWriter {
         remark += "Required.";
       } else if (requiresAll || !(property.optional || neverRequires?.has(key)))
         required.push(key);
-      properties.push([key, this.#property(property, remark.trimEnd())]);
+      put(properties, key, this.#property(property, remark.trimEnd()));
       this.#path.pop();
     }
     const schema: JsonObject = {
       type: "object",
-      properties: Object.fromEntries(properties),
+      properties,
     };
     if (required.length > 0 || requiresAll) schema.required = required;
     if (closed && shape.rest)
