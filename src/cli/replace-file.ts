@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname } from "node:path";
+import type * as SignalExit from "signal-exit";
 import type WriteFileAtomic from "write-file-atomic";
 
 /** Writes a file whole or not at all, even if the run is killed or the disk fills up. */
@@ -15,4 +16,17 @@ export function replaceFile(path: string, data: string | Buffer): void {
     fsync: false,
     tmpfileCreated: (temporary) => writeFileSync(temporary, data),
   });
+}
+
+/** Runs several writes, which would each set the process's signal handlers anew. */
+export function inOneBatch(write: () => void): void {
+  const { onExit } = createRequire(import.meta.filename)(
+    "signal-exit",
+  ) as typeof SignalExit;
+  const release = onExit(() => {});
+  try {
+    write();
+  } finally {
+    release();
+  }
 }

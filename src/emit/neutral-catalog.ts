@@ -23,25 +23,24 @@ function describe({
   inputSchema,
   outputSchema,
 }: NeutralTool): JsonObject {
-  const fields: [string, Json | undefined][] = [
-    ["name", spec.name],
-    ["description", spec.description],
-    ["inputSchema", inputSchema],
-    ["outputSchema", outputSchema],
-    ["returns", spec.resultDescription],
-    ["deprecated", spec.deprecated],
-    ["label", spec.label],
-    ["groups", spec.groups.length > 0 ? spec.groups : undefined],
-    ["timeout", spec.timeout],
-    [
+  const fields: JsonObject = {};
+  const set = (name: string, value: Json | undefined): void => {
+    if (value !== undefined) fields[name] = value;
+  };
+  set("name", spec.name);
+  set("description", spec.description);
+  set("inputSchema", inputSchema);
+  set("outputSchema", outputSchema);
+  set("returns", spec.resultDescription);
+  set("deprecated", spec.deprecated);
+  set("label", spec.label);
+  if (spec.groups.length > 0) set("groups", spec.groups);
+  set("timeout", spec.timeout);
+  if (spec.examples.length > 0)
+    set(
       "examples",
-      spec.examples.length > 0
-        ? spec.examples.map(({ value }) => value)
-        : undefined,
-    ],
-    ...TOOL_FLAGS.map((flag): [string, Json | undefined] => [flag, spec[flag]]),
-  ];
-  return Object.fromEntries(
-    fields.filter(([, value]) => value !== undefined),
-  ) as JsonObject;
+      spec.examples.map(({ value }) => value),
+    );
+  TOOL_FLAGS.forEach((flag) => set(flag, spec[flag]));
+  return fields;
 }

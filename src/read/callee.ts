@@ -113,7 +113,8 @@ function obstacleToCalling(
     };
   const first = body?.parameters[0];
   const needsThis =
-    first && nameOf(first) === "this" &&
+    first &&
+    nameOf(first) === "this" &&
     !/^(void|any|unknown)$/.test(first.type?.getText() ?? "any");
   if (needsThis && path.length === 1)
     return {

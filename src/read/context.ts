@@ -17,14 +17,17 @@ import { siteOf } from "./written.js";
 export function isContextType(reader: ShapeReader, type: ts.Type): boolean {
   if (!(type.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection)))
     return false;
-  const isMarkedHolder = (node: ts.Node) => !!notesOfHolder(reader, node)?.context;
+  const isMarkedHolder = (node: ts.Node) =>
+    !!notesOfHolder(reader, node)?.context;
   const own: readonly ts.Node[] = type.getSymbol()?.declarations ?? [];
   return (
     own.some(isMarkedHolder) ||
-    reader.reading.checker.getPropertiesOfType(type).some(({ declarations }) => {
-      const holder = declarations?.[0]?.parent;
-      return !!holder && holder !== own[0] && isMarkedHolder(holder);
-    })
+    reader.reading.checker
+      .getPropertiesOfType(type)
+      .some(({ declarations }) => {
+        const holder = declarations?.[0]?.parent;
+        return !!holder && holder !== own[0] && isMarkedHolder(holder);
+      })
   );
 }
 
@@ -57,9 +60,12 @@ function isMarkedAt(reader: ShapeReader, node: ts.Node): boolean {
     : parent;
   const { text } = node.getSourceFile();
   const range = docRange(holder, text);
-  if (!range || !text.slice(range.pos, range.end).includes("@context")) return false;
+  if (!range || !text.slice(range.pos, range.end).includes("@context"))
+    return false;
   const names = parent.parameters.map((each) => each.name.getText());
-  return contextNames(parseDoc(text, range, "tool"), names).has(node.name.getText());
+  return contextNames(parseDoc(text, range, "tool"), names).has(
+    node.name.getText(),
+  );
 }
 
 /** All of a function's signatures and its implementation, given one without a body. */

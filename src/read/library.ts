@@ -19,6 +19,10 @@ const RARE_DECLARATIONS = new RegExp(
   "g",
 );
 
+/** A quarter of the rest, with braces three deep. */
+const INTL =
+  /\bdeclare namespace Intl ?\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}/g;
+
 let bundled: ts.ModuleResolutionHost | undefined;
 
 function bundledFiles(): ts.ModuleResolutionHost {
@@ -54,7 +58,10 @@ export function libraryRank(path: string): number {
  * files. It lacks those of browsers and other hosts, and rare types, so a
  * workspace that has it must widen if one is named.
  */
-export function languageLibrary(options: ts.CompilerOptions): string {
+export function languageLibrary(
+  options: ts.CompilerOptions,
+  withIntl: boolean,
+): string {
   const texts = new Map<string, string>();
   const names = new Set(options.lib ?? [ts.getDefaultLibFileName(options)]);
   for (const name of names) {
@@ -64,9 +71,10 @@ export function languageLibrary(options: ts.CompilerOptions): string {
       names.add(`lib.${match[1]}.d.ts`);
     texts.set(name, text.replace(REFERENCE, ""));
   }
-  return [...texts.keys()]
+  const whole = [...texts.keys()]
     .sort((a, b) => libraryRank(a) - libraryRank(b))
     .map((name) => texts.get(name))
     .join("\n")
     .replace(RARE_DECLARATIONS, "");
+  return withIntl ? whole : whole.replace(INTL, "");
 }

@@ -6,7 +6,11 @@ import type { Parameter } from "../model/tool.js";
 import type { SortedSlot } from "./context.js";
 import type { Mark } from "./marks.js";
 import { combineNotes, type Notes } from "./notes.js";
-import { literalValue, parameterDocs, type ParameterDoc } from "./parameter-docs.js";
+import {
+  literalValue,
+  parameterDocs,
+  type ParameterDoc,
+} from "./parameter-docs.js";
 import { PartDocs } from "./part-docs.js";
 import { IMPLICIT_ANY, Refusal } from "./problem.js";
 import { boundOf, isUndefined, membersOf } from "./reading.js";
@@ -88,8 +92,7 @@ export function readParameters(
   });
 
   const sole = filled.length === 1 && filled[0];
-  const whole =
-    sole && !sole.slot.rest && resolve(sole.property.shape);
+  const whole = sole && !sole.slot.rest && resolve(sole.property.shape);
   const properties = filled.map(({ property }) => property);
   let shape: ObjectShape = { kind: "object", properties };
   if (whole && whole.kind === "object") {
@@ -99,7 +102,8 @@ export function readParameters(
     shape =
       whole.description === description ? whole : { ...whole, description };
   }
-  if (isComplete && partial.size > 0) partDocs.reportUnused(
+  if (isComplete && partial.size > 0)
+    partDocs.reportUnused(
       [...names, ...properties.map(({ name }) => name)],
       shape,
       slots.some(({ name }, i) => !name && parameters[i]!.from === "context"),

@@ -171,7 +171,13 @@ export class Workspace {
   #text(path: string): string | undefined {
     if (path === STAND_INS) return STAND_INS_TEXT;
     if (path === this.#outputIndex) return OUTPUT_TEXT;
-    if (path === LANGUAGE_LIBRARY) return languageLibrary(this.#source.options);
+    if (path === LANGUAGE_LIBRARY) {
+      const { files, options } = this.#source;
+      const usesIntl = files.some((file) =>
+        this.#inputs.text(file)?.includes("Intl."),
+      );
+      return languageLibrary(options, usesIntl);
+    }
     if (isLibraryFile(path)) return libraryText(path);
     const text = this.#kind(path) && this.#inputs.text(path);
     // JavaScript has its types in its doc comments, and JSX may hold any text.

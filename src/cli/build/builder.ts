@@ -8,6 +8,7 @@ import { startFormatter, type ClosableFormatter } from "./format-thread.js";
 import { applyDifferences, compareOutput, outputFilesIn } from "./output.js";
 import { observeSettings, type SettingsKind } from "./prettier-settings.js";
 import { buildRecord } from "./last-build.js";
+import { inOneBatch } from "../replace-file.js";
 import {
   printDiagnostics,
   printOutcome,
@@ -40,7 +41,7 @@ export class Builder {
 
     const differences = compareOutput(out, files);
     if (this.#mode === "generate") {
-      applyDifferences(out, differences);
+      inOneBatch(() => applyDifferences(out, differences));
       printOutcome(tools.length, out, differences.length);
       if (keepsRecord) await this.#record(generation);
       return 0;

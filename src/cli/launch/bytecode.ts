@@ -57,11 +57,16 @@ export class CachedScript {
   }
 }
 
+/** Used for one file after another, since fresh memory is slow to touch. */
+let scratch = Buffer.alloc(0);
+
 /** Read straight into its wrapper, since each copy of the compiler's text costs. */
 function wrappedSource(file: string): string {
   const descriptor = openSync(file, "r");
   const end = OPENING.length + fstatSync(descriptor).size;
-  const bytes = Buffer.allocUnsafe(end + CLOSING.length);
+  const length = end + CLOSING.length;
+  if (scratch.length < length) scratch = Buffer.allocUnsafe(length);
+  const bytes = scratch.subarray(0, length);
   for (let at = bytes.write(OPENING), read = 1; at < end && read; at += read)
     read = readSync(descriptor, bytes, at, end - at, null);
   closeSync(descriptor);
