@@ -1,3 +1,4 @@
+import { extend } from "../model/extend.js";
 import type { Json, JsonObject } from "../model/json.js";
 import {
   isPlainPattern,
@@ -87,6 +88,6 @@ export const openai: Provider = {
   exports: CHAT_EXPORTS,
   envelope: ({ heading, schema, strict }) => ({
     type: "function",
-    function: { ...heading, parameters: schema, strict },
+    function: extend(heading, { parameters: schema, strict }),
   }),
 };

@@ -95,7 +95,8 @@ export class NoteReader {
         );
       else if (Object.hasOwn(CONSTRAINTS, tag.name)) {
         const bound = this.#bound(tag, declaration, subject());
-        add(sentenceAfter(tag));
+        const sentence = sentenceAfter(tag);
+        if (sentence) add(sentence);
         if (bound !== undefined)
           notes.constraints = combineConstraints(notes.constraints, {
             [tag.name]: bound,

@@ -108,7 +108,10 @@ export function readParameters(
       shape,
       slots.some(({ name }, i) => !name && parameters[i]!.from === "context"),
     );
-  return { arguments: reader.intern(shape), parameters };
+  return {
+    arguments: shape === whole ? shape : reader.intern(shape),
+    parameters,
+  };
 }
 
 function readArgument(

@@ -6,6 +6,7 @@ import {
   listConstraints,
   type Constraints,
 } from "../model/constraints.js";
+import { extend } from "../model/extend.js";
 import type { Interner } from "../model/intern.js";
 import type { RefShape, Shape } from "../model/shape.js";
 import { joinText } from "../model/wording.js";
@@ -255,7 +256,7 @@ export class ShapeReader {
     const name = written?.name;
     if (!name && !notes) return this.intern(outcome);
     const description = joinText(notes?.description, outcome.description);
-    const named = { ...outcome, name: name || outcome.name, description };
+    const named = extend(outcome, { name: name || outcome.name, description });
     // A result is described, not policed: a client would reject one that strays.
     const constraints = this.isResult ? undefined : notes?.constraints;
     return constraints
@@ -286,10 +287,11 @@ export class ShapeReader {
       shape.kind === "tuple" ? "array" : shape.kind,
     );
     if (!own) return this.intern(shape);
-    return this.intern({
-      ...shape,
-      constraints: combineConstraints(shape.constraints, own),
-    });
+    return this.intern(
+      extend(shape, {
+        constraints: combineConstraints(shape.constraints, own),
+      }),
+    );
   }
 
   intern<S extends Shape>(shape: S): S {
