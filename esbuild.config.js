@@ -30,7 +30,9 @@ const requireTsMorph = {
       contents: `${bundler.initialOptions.format === "esm" ? OWN_REQUIRE : ""}
         const loaded = require("ts-morph");
         export const { Project } = loaded;
-        export const ts = { ...loaded.ts };`,
+        export const ts = { ...loaded.ts };
+        if (ts.versionMajorMinor !== "${ts.versionMajorMinor}")
+          throw new Error("Toolwright needs the ts-morph that holds TypeScript ${ts.versionMajorMinor}, not " + ts.version);`,
     }));
     bundler.onLoad({ filter: /[\\/]src[\\/]read[\\/]/ }, ({ path }) => {
       const used = new Set();

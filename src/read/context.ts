@@ -103,18 +103,13 @@ function takesUndefined(
   );
 }
 
-export interface SortedSlot extends Slot {
-  /** Where it comes from, if not from the model. */
-  supplied: Parameter | undefined;
-}
-
-/** Tells the parameters that the caller supplies from those that the model fills. */
-export function sortSlots(
+/** A tool's parameters, with those that are written as context marked so. */
+export function markedSlotsOf(
   reader: ShapeReader,
   tool: string,
   mark: Mark,
   target: Target,
-): SortedSlot[] {
+): Slot[] {
   const { reading } = reader;
   const slots = slotsOf(reading.checker, target, mark.node);
   const names = namesOf(slots);
@@ -127,39 +122,49 @@ export function sortSlots(
         `${suggest(name, names)} Write the names right after the tag, or /** @context */ before each parameter.`,
       );
   });
-  return slots.map((slot) =>
-    Object.assign(slot, {
-      supplied: suppliedByCaller(reader, slot, marked.has(slot.name ?? "")),
-    }),
+  for (const slot of slots)
+    if (marked.has(slot.name ?? "") || isWrittenAsContext(reader, slot))
+      slot.supplied = contextParameter(reader, slot);
+  return slots;
+}
+
+function isWrittenAsContext(reader: ShapeReader, slot: Slot): boolean {
+  const { source } = reader;
+  return (
+    isMarked(reader, slot) ||
+    source.ancestry(source.follow(siteOf(slot.declaration, undefined))).context
   );
 }
 
-function suppliedByCaller(
+/** The types that a parameter's value may have, if there is one. */
+export function valueTypesOf(slot: Slot): ts.Type[] {
+  return membersOf(boundOf(slot.type())).filter(
+    (type) => !isUndefined(type) && !(type.flags & ts.TypeFlags.Null),
+  );
+}
+
+/** Where a parameter comes from by its types alone, if not from the model. */
+export function suppliedByType(
   reader: ShapeReader,
   slot: Slot,
-  isNamedByTool: boolean,
+  types: ts.Type[],
 ): Parameter | undefined {
-  const members = () =>
-    membersOf(boundOf(slot.type())).filter(
-      (type) => !isUndefined(type) && !(type.flags & ts.TypeFlags.Null),
-    );
-  const site = siteOf(slot.declaration, undefined);
-  const written = () => reader.source.follow(site);
-  const isContext =
-    isNamedByTool ||
-    isMarked(reader, slot) ||
-    reader.source.ancestry(written()).context ||
-    members().some((type) => isContextType(reader, type));
-  if (isContext)
-    return {
-      from: "context",
-      key: slot.name ?? lowerFirstWord(written().name || "context"),
-      type: typeIdentity(reader.reading, slot.declaration),
-      // Judged by what is written, since the type itself need not be loaded.
-      optional: slot.optional || takesUndefined(reader, site.node),
-    };
-  const isSignal = members().some(
+  if (types.some((type) => isContextType(reader, type)))
+    return contextParameter(reader, slot);
+  const isSignal = types.some(
     (type) => builtinName(type.getSymbol()) === "AbortSignal",
   );
   return isSignal ? { from: "signal" } : undefined;
+}
+
+function contextParameter(reader: ShapeReader, slot: Slot): Parameter {
+  const site = siteOf(slot.declaration, undefined);
+  return {
+    from: "context",
+    key:
+      slot.name ?? lowerFirstWord(reader.source.follow(site).name || "context"),
+    type: typeIdentity(reader.reading, slot.declaration),
+    // Judged by what is written, since the type itself need not be loaded.
+    optional: slot.optional || takesUndefined(reader, site.node),
+  };
 }

@@ -3,7 +3,7 @@ import { isJsonObject } from "../model/json.js";
 import { lowerFirstWord, UniqueNames } from "../model/names.js";
 import { resolve, type ObjectShape, type Property } from "../model/shape.js";
 import type { Parameter } from "../model/tool.js";
-import type { SortedSlot } from "./context.js";
+
 import type { Mark } from "./marks.js";
 import { combineNotes, type Notes } from "./notes.js";
 import {
@@ -27,7 +27,7 @@ export interface Signature {
 export function readParameters(
   reader: ShapeReader,
   mark: Mark,
-  slots: SortedSlot[],
+  slots: Slot[],
 ): Signature {
   const { reading } = reader;
   const docs = parameterDocs(mark.doc);

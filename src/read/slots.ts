@@ -1,4 +1,5 @@
 import { ts } from "ts-morph";
+import type { Parameter } from "../model/tool.js";
 import type { Target } from "./callee.js";
 
 /** One parameter of a signature. */
@@ -13,6 +14,8 @@ export interface Slot {
   type(): ts.Type;
   optional: boolean;
   rest: boolean;
+  /** Where it comes from, once that is found not to be the model. */
+  supplied?: Parameter;
 }
 
 export function slotsOf(

@@ -10,7 +10,7 @@ import {
 } from "../model/tool.js";
 import { suggest } from "../spelling.js";
 import { declarationOf, findTarget, type Target } from "./callee.js";
-import { sortSlots } from "./context.js";
+import { markedSlotsOf, suppliedByType, valueTypesOf } from "./context.js";
 import { readSlot } from "./collections.js";
 import { proseOf, unescape, type Tag } from "./doc-comment.js";
 import type { Mark } from "./marks.js";
@@ -50,8 +50,16 @@ export function readTools(
     (mark) => identify(reading, mark, naming) ?? [],
   );
   const slots = candidates.map(({ name, mark, target }) =>
-    sortSlots(readers.arguments, name, mark, target),
+    markedSlotsOf(readers.arguments, name, mark, target),
   );
+  const unmarked = slots.flat().filter(({ supplied }) => !supplied);
+  unmarked.map(valueTypesOf).forEach((types, i) => {
+    unmarked[i]!.supplied = suppliedByType(
+      readers.arguments,
+      unmarked[i]!,
+      types,
+    );
+  });
   const signatures = candidates.map(({ name, mark }, i) => {
     readers.arguments.tool = name;
     return readParameters(readers.arguments, mark, slots[i]!);

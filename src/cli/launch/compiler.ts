@@ -14,7 +14,6 @@ export function loadTsMorph(): unknown {
   // A run is too short to repay the optimiser's inlining, and keeps most of what it allocates.
   setFlagsFromString("--no-turbo-inlining");
   setFlagsFromString("--semi-space-growth-factor=16");
-  setFlagsFromString("--heap-growing-percent=400");
 
   const main = require.resolve("ts-morph");
   const { version } = require("ts-morph/package.json") as { version: string };
