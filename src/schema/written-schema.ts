@@ -34,8 +34,7 @@ export function include(
 ): void {
   whole.isPortable &&= part.isPortable;
   if (part.obstacle) whole.obstacle ??= under(path, part.obstacle);
-  if (part.changes.length > 0)
-    for (const change of part.changes) whole.changes.push(under(path, change));
+  for (const change of part.changes) whole.changes.push(under(path, change));
 }
 
 function under(path: string[], change: Change): Change {

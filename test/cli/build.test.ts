@@ -3,6 +3,8 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { applyDifferences } from "../../src/cli/build/output.js";
+import { observeSettings } from "../../src/cli/build/prettier-settings.js";
+import { Inputs } from "../../src/inputs.js";
 import { BIN, OUT, project, ROOT } from "../support/project.js";
 import { validator } from "../support/schemas.js";
 
@@ -289,6 +291,16 @@ test("a Prettier plugin sees whole files, on the formatting thread too", () => {
   const p = small({ "prettier.config.js": plugin });
   expect(p.cli("--providers", "mcp").status).toBe(0);
   expect(p.read(`${OUT}/index.ts`)).toContain("/* seen */");
+});
+
+test.each([
+  [{ devDependencies: { prettier: "3" } }, "none"],
+  [{ scripts: { prettier: "prettier ." } }, "none"],
+  [{ prettier: { semi: false } }, "data"],
+  [{ prettier: "./style.js" }, "computed"],
+])("a package.json of %j holds settings that are %s", (manifest, kind) => {
+  const p = small({ "package.json": `\uFEFF${JSON.stringify(manifest)}` });
+  expect(observeSettings(new Inputs(), join(p.dir, OUT))).toBe(kind);
 });
 
 test("the command line and generate() give the same bytes under a custom style", async () => {

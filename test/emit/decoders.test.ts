@@ -29,9 +29,30 @@ const naturalSchema = (i) =>
   });
 
 function expectArrives(i, sent, real) {
-  const parsed = out.parseArguments(`t${i}`, JSON.stringify(sent));
-  const report = `${types[i].source}\n${JSON.stringify(sent)}\n${parsed.error?.message}`;
-  expect(isDeepStrictEqual(parsed.value, real), report).toBe(true);
+  const text = JSON.stringify(sent);
+  const value = JSON.parse(text);
+  const [fromText, fromValue] = [text, value].map((raw) =>
+    out.parseArguments(`t${i}`, raw),
+  );
+  const report = `${types[i].source}\n${text}\n${fromText.error?.message}`;
+  expect(isDeepStrictEqual(fromText.value, real), report).toBe(true);
+  expect(isDeepStrictEqual(fromValue, fromText), report).toBe(true);
+  // The caller's own value is neither changed nor handed on.
+  expect(JSON.stringify(value), report).toBe(text);
+  const callers = new Set(objectsIn(value));
+  expect(
+    objectsIn(fromValue.value).filter((each) => callers.has(each)),
+    report,
+  ).toEqual([]);
+}
+
+function objectsIn(value) {
+  if (typeof value !== "object" || value === null) return [];
+  const parts =
+    value instanceof Map || value instanceof Set
+      ? [...value.values()]
+      : Object.values(value);
+  return [value, ...parts.flatMap(objectsIn)];
 }
 
 test("the decoders of random types compile", () => {

@@ -59,6 +59,26 @@ test.each([
   },
 );
 
+test("a long catalog has a line a tool, and holds what a short one would", async () => {
+  const tools = Array.from(
+    { length: 130 },
+    (_, i) =>
+      `/** It's "${i}";\u2028 */\n`.replace(" */", " @tool */") +
+      `export function t${i}(a: { __proto__: string }) { return a; }`,
+  );
+  const p = project({
+    "src/tools.ts": tools.join("\n"),
+    ".prettierrc": { singleQuote: true, semi: false },
+  });
+  const { catalogs } = await p.generate("openai", "gemini");
+  const out = await p.load("openai", "gemini");
+  for (const [id, catalog] of catalogs) {
+    expect(p.read(`${OUT}/${id}.ts`).split("\n").length).toBeLessThan(200);
+    expect(JSON.stringify(out[id].tools)).toBe(JSON.stringify(catalog.tools));
+  }
+  expect(p.compile()).toBe("");
+});
+
 test("JSON is printed as Prettier prints it", async () => {
   const layouts = fc.record({
     printWidth: fc.integer({ min: 20, max: 100 }),

@@ -36,7 +36,92 @@ function value(
   };
 }
 
+const AT = "2030-01-31T09:30:00Z";
+const LOCALS =
+  "input d key raw read value item part0 sent1 json own async undefined decodeTArguments Array".split(
+    " ",
+  );
+
 export const types = {
+  "a late change in a list": value(
+    "{ n?: number; at?: Date; tags: string[] }[]",
+    {
+      takes: [
+        {
+          sent: [{ n: 1, tags: ["a"] }, { at: AT, tags: [] }, { tags: ["b"] }],
+          gives: [
+            { n: 1, tags: ["a"] },
+            { at: new Date(AT), tags: [] },
+            { tags: ["b"] },
+          ],
+        },
+      ],
+      strict: [
+        {
+          sent: [
+            { n: 1, at: null, tags: ["a"] },
+            { n: null, at: null, tags: [] },
+          ],
+          gives: [{ n: 1, tags: ["a"] }, { tags: [] }],
+        },
+      ],
+      refuses: [[{ tags: ["a", true] }]],
+    },
+  ),
+  "a list that a union's first member would convert": value(
+    "{ at: Date[]; n: number } | { at: string[]; s: string }",
+    {
+      takes: [{ at: [AT], s: "" }],
+    },
+  ),
+  "keys named like a decoder's own words": value(
+    `{ ${LOCALS.map((name) => `${name}?: unknown;`).join(" ")} date: Date }`,
+    {
+      takes: [
+        {
+          sent: {
+            ...Object.fromEntries(LOCALS.map((name) => [name, name])),
+            date: AT,
+          },
+          gives: {
+            ...Object.fromEntries(LOCALS.map((name) => [name, name])),
+            date: new Date(AT),
+          },
+        },
+      ],
+      strict: false,
+    },
+  ),
+  "one spelling under several tags": value(
+    "{\n/** @maxItems 1 */\na: string[];\nb: string[];\nc: { x: T };\nd: Box<number> }",
+    {
+      prelude: "type T = string;\ninterface Box<T> { c: { x: T } }",
+      takes: [{ a: [], b: ["", ""], c: { x: "" }, d: { c: { x: 1 } } }],
+      refuses: [
+        { a: ["", ""], b: [], c: { x: "" }, d: { c: { x: 1 } } },
+        { a: [], b: [], c: { x: "" }, d: { c: { x: "x" } } },
+      ],
+    },
+  ),
+  "a type of Intl": value(
+    'Pick<Intl.DateTimeFormatOptions, "dateStyle" | "hour12">',
+    {
+      takes: [{ dateStyle: "long", hour12: true }],
+      refuses: [{ dateStyle: "tall" }],
+    },
+  ),
+  "a type of Intl that is not named": value(
+    'NonNullable<Parameters<String["localeCompare"]>[2]>',
+    {
+      takes: [{ numeric: true }],
+      refuses: [{ numeric: [] }],
+    },
+  ),
+  "built-ins in a union that is not written out": value("Parts[keyof Parts]", {
+    prelude:
+      "interface Own { n: number }\ninterface Parts { a: Set<number>; b: Own; c: Date }",
+    takes: [{ n: 1 }],
+  }),
   "mapped URL": value("Deep<{ at: URL }>", {
     prelude: "type Deep<T> = { [K in keyof T]?: Deep<T[K]> };",
     schema: { properties: { at: { format: "uri" } } },

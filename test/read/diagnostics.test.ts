@@ -382,6 +382,13 @@ test.each(cases)("$title", ({ file, source, severity, pattern, pointsAt }) => {
   ).toBe(pointsAt);
 });
 
+test("a fault is reported wherever it is repeated, in the order of the source", async () => {
+  const part = "{ /** @minimum 1 */ s: string }";
+  const source = `/** A. @tool */\nexport function a(x: {\none: ${part};\ntwo: ${part} }) {}\n/** B. @tool */\nfunction b() {}`;
+  const { diagnostics } = await project({ "src/tools.ts": source }).inspect();
+  expect(diagnostics.map(({ at }) => at.line)).toEqual([3, 4, 5]);
+});
+
 test.each([
   ['{"m": 1}', /`n` is missing.*`m` is not a known key/],
   ['{"n": "1"}', /had to read JSON out of a string/],

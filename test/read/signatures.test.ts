@@ -52,6 +52,11 @@ test("the output compiles", () => {
   expect(all.compile()).toBe("");
 });
 
+test("the command line, with its own copy of the compiler, reads the same", () => {
+  const providers = "openai,anthropic,gemini,mcp";
+  expect(all.cli("check", "--providers", providers).status).toBe(0);
+});
+
 describe.each(cases)("$title", (each) => {
   const send = (args) =>
     out.dispatch(

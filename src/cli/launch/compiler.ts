@@ -1,5 +1,6 @@
 import { createRequire } from "node:module";
 import { basename } from "node:path";
+import type * as V8 from "node:v8";
 import { CachedScript } from "./bytecode.js";
 
 type Parse = (...args: unknown[]) => unknown;
@@ -10,7 +11,7 @@ const SETS_PARENTS = 4;
 /** A copy of ts-morph for our own use, without the work that reading never needs. */
 export function loadTsMorph(): unknown {
   const require = createRequire(import.meta.url);
-  const { setFlagsFromString } = require("node:v8") as typeof import("node:v8");
+  const { setFlagsFromString } = require("node:v8") as typeof V8;
   // A run is too short to repay the optimiser's inlining, and keeps most of what it allocates.
   setFlagsFromString("--no-turbo-inlining");
   setFlagsFromString("--semi-space-growth-factor=16");
