@@ -28,12 +28,17 @@ export function printData(value: Json, layout = TYPESCRIPT, taken = 0): string {
   return new DataPrinter(layout).print(value, 0, taken);
 }
 
-/** On one line with no spaces, as an object literal that means what the JSON does. */
-export function printCompact(value: Json): string {
-  return escapeSeparators(JSON.stringify(value)).replace(
-    /([{,])"__proto__":/g,
-    '$1["__proto__"]:',
+/**
+ * A list with a line an item. Each is cast, or the compiler would compare every
+ * item's type with every other's, for minutes, and give up near a thousand.
+ */
+export function printRows(items: Json[], margin = "\n"): string {
+  const rows = items.map(
+    (item) => `${margin}  ${JSON.stringify(item)} as never,`,
   );
+  // In code, a plain `__proto__` key would set the prototype.
+  const text = rows.join("").replace(/([{,])"__proto__":/g, '$1["__proto__"]:');
+  return `[${escapeSeparators(text)}${margin}]`;
 }
 
 /** A longer catalog gets a line a tool in code. `catalog.json` is the one for reading. */
@@ -111,10 +116,8 @@ class DataPrinter {
       !this.#isJson &&
       items.length > MAX_LAID_OUT &&
       items.every(isJsonObject)
-    ) {
-      const margin = this.#margin(depth + 1);
-      return `[${margin}${items.map(printCompact).join(`,${margin}`)},${this.#margin(depth)}]`;
-    }
+    )
+      return printRows(items, this.#margin(depth));
     const { width, indentWidth } = this.#layout;
     const isFilled = items.every(this.#isJson ? isNumber : isNumberOrString);
     let column = Infinity;

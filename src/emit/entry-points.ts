@@ -1,7 +1,7 @@
 import type { Json, JsonObject } from "../model/json.js";
 import type { ImportExtension } from "../model/tool.js";
 import { assignment, namedList, type Module } from "./code.js";
-import { printCompact, printData } from "./data.js";
+import { printData, printRows } from "./data.js";
 
 /** One declaration each, as `isolatedDeclarations` allows no destructured export. */
 function exportOf(name: string, type: string, value: string): string {
@@ -57,8 +57,7 @@ export function providerModule(
 export function schemasModule(
   schemas: [name: string, schema: JsonObject][],
 ): Module {
-  const rows = schemas.map((row) => `  ${printCompact(row)},\n`).join("");
-  const text = `export const inputSchemas: [name: string, schema: object][] = [\n${rows}];`;
+  const text = `export const inputSchemas: [name: string, schema: object][] = ${printRows(schemas)};`;
   return {
     path: "schemas.ts",
     sections: [

@@ -59,12 +59,12 @@ test.each([
   },
 );
 
-test("a long catalog has a line a tool, and holds what a short one would", async () => {
+test("a long catalog has a line a tool, loses nothing, and compiles", async () => {
   const tools = Array.from(
-    { length: 130 },
+    { length: 1100 },
     (_, i) =>
       `/** It's "${i}";\u2028 */\n`.replace(" */", " @tool */") +
-      `export function t${i}(a: { __proto__: string }) { return a; }`,
+      `export function t${i}(a: { __proto__: string; n${i}: 1 }) { return a; }`,
   );
   const p = project({
     "src/tools.ts": tools.join("\n"),
@@ -73,7 +73,7 @@ test("a long catalog has a line a tool, and holds what a short one would", async
   const { catalogs } = await p.generate("openai", "gemini");
   const out = await p.load("openai", "gemini");
   for (const [id, catalog] of catalogs) {
-    expect(p.read(`${OUT}/${id}.ts`).split("\n").length).toBeLessThan(200);
+    expect(p.read(`${OUT}/${id}.ts`).split("\n").length).toBeLessThan(1200);
     expect(JSON.stringify(out[id].tools)).toBe(JSON.stringify(catalog.tools));
   }
   expect(p.compile()).toBe("");

@@ -3,5 +3,5 @@
 /** Each tool's arguments, as JSON Schema 2020-12. */
 // prettier-ignore
 export const inputSchemas: [name: string, schema: object][] = [
-  ["meetingEnd",{"type":"object","properties":{"start":{"type":"string","format":"date-time"},"minutes":{"type":"integer","minimum":1,"default":30}},"required":["start"]}],
+  ["meetingEnd",{"type":"object","properties":{"start":{"type":"string","format":"date-time"},"minutes":{"type":"integer","minimum":1,"default":30}},"required":["start"]}] as never,
 ];

@@ -3,5 +3,5 @@
 /** Each tool's arguments, as JSON Schema 2020-12. */
 // prettier-ignore
 export const inputSchemas: [name: string, schema: object][] = [
-  ["get_forecast",{"type":"object","properties":{"city":{"type":"string","enum":["Lisbon","Oslo","Nairobi"]},"days":{"type":"integer","minimum":1,"maximum":3,"default":1},"unit":{"type":"string","enum":["celsius","fahrenheit"],"default":"celsius"}},"required":["city"]}],
+  ["get_forecast",{"type":"object","properties":{"city":{"type":"string","enum":["Lisbon","Oslo","Nairobi"]},"days":{"type":"integer","minimum":1,"maximum":3,"default":1},"unit":{"type":"string","enum":["celsius","fahrenheit"],"default":"celsius"}},"required":["city"]}] as never,
 ];
