@@ -209,7 +209,7 @@ export class DecoderWriter {
         place + pascalCase(element.label ?? `Item${i}`),
       ),
     );
-    const bounds = `[${least}, ${rest ? "Infinity" : elements.length}]${keys ? `, ${list(keys)}` : ""}`;
+    const bounds = `${least}, ${rest ? "Infinity" : elements.length}${keys ? `, ${this.words(`${place}Keys`, keys)}` : ""}`;
     const fill = [
       `const raw = ${this.imports.use("openTuple")}(input, d, key, ${bounds});`,
       `if (raw === undefined) return ${this.imports.use("INVALID")};`,

@@ -249,7 +249,7 @@ type Period = [Date, Date];
 
 // prettier-ignore
 function decodePeriod(input: unknown, d: Decoder, key: Key): Period {
-  const raw = openTuple(input, d, key, [2, 2]);
+  const raw = openTuple(input, d, key, 2, 2);
   if (raw === undefined) return INVALID;
   const value: Period = [date(raw[0], d, 0), date(raw[1], d, 1)];
   return d.close(value);
@@ -596,11 +596,14 @@ export function decodeListOrdersArguments(input: unknown, d: Decoder, key: Key):
 }
 
 // prettier-ignore
+const PlaceOrderItemsItemKeys = ["sku", "quantity"] as const;
+
+// prettier-ignore
 type PlaceOrderItemsItem = [string, number];
 
 // prettier-ignore
 function decodePlaceOrderItemsItem(input: unknown, d: Decoder, key: Key): PlaceOrderItemsItem {
-  const raw = openTuple(input, d, key, [2, 2], ["sku", "quantity"]);
+  const raw = openTuple(input, d, key, 2, 2, PlaceOrderItemsItemKeys);
   if (raw === undefined) return INVALID;
   const value: PlaceOrderItemsItem = [d.string(raw[0], 0), decodeQuantity(raw[1], d, 1)];
   return d.close(value);

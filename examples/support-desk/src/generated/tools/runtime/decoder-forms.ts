@@ -67,11 +67,18 @@ export function entries<T>(
   const sent = d.unwrap(input, key, isContainer);
   if (!isContainer(sent)) return d.refuse(key, "an object", input);
   d.enter(key);
-  const result = asMap ? d.converted(new Map<string, T>()) : {};
+  const isKept = d.keeps && !asMap && !Array.isArray(sent);
+  const result = asMap
+    ? d.converted(new Map<string, T>())
+    : isKept
+      ? (sent as Fields)
+      : {};
   const add = (name: string, part: unknown) => {
     if (decodeKey) decodeKey(name, d, name);
     else d.spend(name.length);
     const value = decodeValue(part, d, name);
+    // Still true only of a record that is kept.
+    if (d.keeps) return;
     if (result instanceof Map) result.set(name, value);
     else put(result, name, value);
   };
@@ -128,7 +135,8 @@ export function openTuple(
   input: unknown,
   d: Decoder,
   key: Key,
-  [least, most]: readonly [number, number],
+  least: number,
+  most: number,
   labels?: readonly string[],
 ): readonly unknown[] | undefined {
   const sent = d.unwrap(input, key, isContainer);
