@@ -54,7 +54,7 @@ export function libraryRank(path: string): number {
 }
 
 /**
- * The project's libraries as one text, which loads far faster than dozens of
+ * The project's libraries as one text, which loads faster than dozens of
  * files. It lacks those of browsers and other hosts, and rare types, so a
  * workspace that has it must widen if one is named.
  */

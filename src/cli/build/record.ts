@@ -39,7 +39,7 @@ export class RunRecord<Result> {
   }
 
   save(inputs: Inputs, { files, out }: Generation, result: Result): void {
-    // Our entry point names every other file of our code by its content.
+    // The launcher names the bundle of our code by its content.
     inputs.text(join(import.meta.dirname, "cli.js"));
     inputs.text(join(PACKAGE_ROOT, "package.json"));
     for (const { path } of files)
