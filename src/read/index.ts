@@ -100,11 +100,7 @@ export class SourceReader {
     { wholeProgram, onProgress }: ReadOptions,
   ): Found {
     const { naming } = this.#config;
-    if (
-      !wholeProgram &&
-      !project.listsEntryPoints &&
-      !project.options.libReplacement
-    ) {
+    if (!wholeProgram && !project.listsEntryPoints) {
       onProgress?.(`Reading the tools in ${files.length} files`);
       if (!this.#narrow.has(project))
         this.#narrow.set(

@@ -1,5 +1,5 @@
 import { ts } from "ts-morph";
-import { libraryRank } from "./library.js";
+
 import { builtinName, isLibrary, type Reading } from "./reading.js";
 import type { Written } from "./written.js";
 
@@ -18,12 +18,11 @@ function compareDeclarations(
 ): number {
   if (!a || !b) return Number(!a) - Number(!b);
   const [first, second] = [a.getSourceFile(), b.getSourceFile()];
-  if (first === second) return a.pos - b.pos;
   // The library's folder is not the project's, so their names cannot be compared.
-  const rank = (file: ts.SourceFile) =>
-    isLibrary(file) ? libraryRank(file.fileName) : Infinity;
   return (
-    rank(first) - rank(second) || compareText(first.fileName, second.fileName)
+    Number(isLibrary(second)) - Number(isLibrary(first)) ||
+    compareText(first.fileName, second.fileName) ||
+    a.pos - b.pos
   );
 }
 

@@ -3,7 +3,6 @@ import { isJsonObject } from "../model/json.js";
 import { lowerFirstWord, UniqueNames } from "../model/names.js";
 import { resolve, type ObjectShape, type Property } from "../model/shape.js";
 import type { Parameter } from "../model/tool.js";
-
 import type { Mark } from "./marks.js";
 import { combineNotes, type Notes } from "./notes.js";
 import {

@@ -2,7 +2,6 @@
 // written is then all that there is to know, and the checker need not be asked.
 import { ts } from "ts-morph";
 import type { Shape } from "../model/shape.js";
-
 import { Refusal } from "./problem.js";
 import { membersOf } from "./reading.js";
 import type { Scope } from "./scopes.js";
@@ -15,9 +14,16 @@ function isSpeltOut(node: ts.Node): boolean {
     case ts.SyntaxKind.StringKeyword:
     case ts.SyntaxKind.NumberKeyword:
     case ts.SyntaxKind.BooleanKeyword:
-    case ts.SyntaxKind.LiteralType:
     case ts.SyntaxKind.TypeLiteral:
       return true;
+    case ts.SyntaxKind.LiteralType: {
+      // A bigint literal is left out, with a warning at each place.
+      const { literal } = node as ts.LiteralTypeNode;
+      const digits = ts.isPrefixUnaryExpression(literal)
+        ? literal.operand
+        : literal;
+      return !ts.isBigIntLiteral(digits);
+    }
     case ts.SyntaxKind.ArrayType:
       return isSpeltOut((node as ts.ArrayTypeNode).elementType);
     case ts.SyntaxKind.UnionType:

@@ -3,8 +3,8 @@ import { Project, ts, type FileSystemHost } from "ts-morph";
 import { isInside, toPosix, type Inputs } from "../inputs.js";
 import { disguiseDocs } from "./doc-comment.js";
 import {
+  commonLibraryText,
   isLibraryFile,
-  LANGUAGE_LIBRARY,
   languageLibrary,
   LIBRARY_FOLDER,
   libraryText,
@@ -34,7 +34,8 @@ export class Workspace {
   readonly #project: Project;
   readonly #source: SourceProject;
   readonly #inputs: Inputs;
-
+  readonly #isNarrow: boolean;
+  #usesIntl: boolean | undefined;
   readonly #options: ts.CompilerOptions;
   readonly #resolutions: ts.ModuleResolutionCache;
   readonly #host: ts.ModuleResolutionHost = {
@@ -46,7 +47,7 @@ export class Workspace {
 
   constructor(source: SourceProject, inputs: Inputs, narrow: boolean) {
     this.#source = source;
-
+    this.#isNarrow = narrow;
     this.#inputs = inputs;
     this.#outputIndex = `${toPosix(inputs.out!)}/index.ts`;
     this.#ownFiles = new Set([...source.files, this.#outputIndex]);
@@ -56,7 +57,7 @@ export class Workspace {
       strictNullChecks: true,
       exactOptionalPropertyTypes: false,
       ...(narrow
-        ? { noResolve: true, types: [], noLib: true, lib: undefined }
+        ? { noResolve: true, types: [], lib: languageLibrary(source.options) }
         : { types: source.options.types ?? ["*"] }),
     };
     this.#resolutions = ts.createModuleResolutionCache(
@@ -73,7 +74,7 @@ export class Workspace {
           names.map((name) => this.resolve(name, from)),
       }),
     });
-    if (narrow) this.open([LANGUAGE_LIBRARY, STAND_INS]);
+    if (narrow) this.open([STAND_INS]);
   }
 
   get program(): ts.Program {
@@ -163,7 +164,7 @@ export class Workspace {
 
   #kind(path: string): "file" | "directory" | undefined {
     if (path === STAND_INS || path === this.#outputIndex) return "file";
-    if (path === LANGUAGE_LIBRARY || isLibraryFile(path)) return "file";
+    if (isLibraryFile(path)) return "file";
     if (!isInside(this.#inputs.out!, path)) return this.#inputs.kind(path);
     return isInside(path, this.#outputIndex) ? "directory" : undefined;
   }
@@ -171,17 +172,18 @@ export class Workspace {
   #text(path: string): string | undefined {
     if (path === STAND_INS) return STAND_INS_TEXT;
     if (path === this.#outputIndex) return OUTPUT_TEXT;
-    if (path === LANGUAGE_LIBRARY) {
-      const { files, options } = this.#source;
-      const usesIntl = files.some((file) =>
-        this.#inputs.text(file)?.includes("Intl."),
-      );
-      return languageLibrary(options, usesIntl);
-    }
-    if (isLibraryFile(path)) return libraryText(path);
+    if (isLibraryFile(path)) return this.#libraryText(path);
     const text = this.#kind(path) && this.#inputs.text(path);
     // JavaScript has its types in its doc comments, and JSX may hold any text.
     return text && /\.[cm]?ts$/.test(path) ? disguiseDocs(text) : text;
+  }
+
+  #libraryText(path: string): string {
+    if (!this.#isNarrow) return libraryText(path);
+    this.#usesIntl ??= this.#source.files.some((file) =>
+      this.#inputs.text(file)?.includes("Intl."),
+    );
+    return commonLibraryText(path, this.#usesIntl);
   }
 
   /** Only what reading calls for: the project is never saved. */

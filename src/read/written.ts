@@ -199,7 +199,8 @@ export class SourceFollower {
    */
   ancestry(written: Written): Ancestry {
     const standsAlone = written.symbol
-      ? !written.symbol.declarations?.some(hasHeritage)
+      ? isReference(written.node) &&
+        !written.symbol.declarations?.some(hasHeritage)
       : ts.isTypeLiteralNode(written.node);
     if (standsAlone)
       return {

@@ -7,6 +7,14 @@ const takes = (type, prelude = "", doc = "") =>
 
 // [source, the message followed by the fix, the text that the position points at]
 const errors = {
+  "context in an intersection that comes to one interface": [
+    takes(
+      "User & Me",
+      "interface User { id: string }\n/** @context */\ntype Me = User;",
+    ),
+    /is of a @context type/,
+    "v:",
+  ],
   "tag in a plain comment": [
     tool("export function t(/* @context */ id: string) {}"),
     /outside a doc comment/,
@@ -380,6 +388,15 @@ test.each(cases)("$title", ({ file, source, severity, pattern, pointsAt }) => {
       [found.at.line - 1].slice(found.at.column - 1)
       .slice(0, pointsAt.length),
   ).toBe(pointsAt);
+});
+
+test("a part is left out with a warning wherever it is repeated", async () => {
+  const part = "{ s: string; n?: -1n }";
+  const source = tool(
+    `export function t(x: {\none: ${part};\ntwo: ${part} }) {}`,
+  );
+  const { diagnostics } = await project({ "src/tools.ts": source }).inspect();
+  expect(diagnostics.map(({ at }) => at.line)).toEqual([5, 6]);
 });
 
 test("a fault is reported wherever it is repeated, in the order of the source", async () => {

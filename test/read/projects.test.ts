@@ -381,3 +381,23 @@ test("a result leaves out a class's private fields, unless the class says what t
   ]);
   expect(content).toBe('{"client":{"url":"u"},"money":{"cents":5}}');
 });
+
+test.each([
+  { target: "es2017" },
+  { target: "es2025" },
+  { target: "esnext" },
+  { target: undefined },
+  { lib: ["es2022", "esnext.iterator", "dom"] },
+])("the shortcut knows the language's own types under %j", async (options) => {
+  const source = `interface User { name: string; /** @hidden */ password: string }
+/** Finds. @tool */ export function find(tags: string[]): User[] { return []; }
+/** Counts. @tool */ export async function count(...ns: number[]) { return ns; }`;
+  const p = project({ "src/tools.ts": source }, options);
+  const steps = [];
+  const quick = await p.inspect({}, { onProgress: (step) => steps.push(step) });
+  expect(steps.join()).not.toMatch(/Loading all/);
+  expect(quick.tools[0].result.items.hidden).toEqual(["password"]);
+  expect(quick.files).toEqual(
+    (await p.inspect({}, { wholeProgram: true })).files,
+  );
+});

@@ -80,3 +80,15 @@ test("arguments cut off anywhere never run the function", async () => {
   });
   await fc.assert(property, { seed: 4, numRuns: 150 });
 });
+
+test("items that differ only in a refused value are not called duplicates", async () => {
+  const p = project({
+    "src/tools.ts": `/** Takes. @tool */\nexport function t(/** @uniqueItems */ xs: { id?: number }[]) {}`,
+  });
+  await p.generate("openai");
+  const { parseArguments } = await p.load();
+  const pathsOf = (text) =>
+    parseArguments("t", text).error.issues.map(({ path }) => path);
+  expect(pathsOf('{"xs":[{},{"id":"bad"}]}')).toEqual(["xs[1].id"]);
+  expect(pathsOf('{"xs":[{"id":1},{"id":1}]}')).toEqual(["xs"]);
+});

@@ -156,7 +156,7 @@ export function openTuple(
   return d.refuse(key, `an array of ${count}`, sent);
 }
 
-/** A copy of any JSON value. */
+/** Any JSON value. */
 export function json(input: unknown, d: Decoder, key: Key): unknown {
   if (input === null || typeof input === "boolean") return input;
   if (typeof input === "string") return d.string(input, key);

@@ -35,6 +35,8 @@ function outline(d: Decoder, value: object): string {
 export function isUnique(d: Decoder, items: readonly unknown[]): boolean {
   const places = new Map<unknown, number>();
   return items.every((item, at) => {
+    // Past a fault, an object may lack the refused key that set it apart.
+    if (d.faults > 0 && typeof item === "object") return true;
     const identity = typeof item === "string" ? item : identityOf(d, item);
     const first = places.get(identity);
     if (first === undefined) return places.set(identity, at);
