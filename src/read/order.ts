@@ -1,5 +1,4 @@
 import { ts } from "ts-morph";
-
 import { builtinName, isLibrary, type Reading } from "./reading.js";
 import type { Written } from "./written.js";
 
