@@ -92,8 +92,8 @@ function takesUndefined(
   const alias =
     ts.isTypeReferenceNode(node) &&
     ts.isIdentifier(node.typeName) &&
-    reader.reading.checker
-      .getSymbolAtLocation(node.typeName)
+    reader.reading
+      .symbolAt(node.typeName)
       ?.declarations?.find(ts.isTypeAliasDeclaration);
   return (
     !!alias &&

@@ -88,8 +88,19 @@ export class ShapeReader {
     written: Written | undefined,
     outer?: Notes,
   ): Outcome {
+    return this.under(step, declaration, () =>
+      this.read(membersOf(type), written, outer),
+    );
+  }
+
+  /** Takes one step down a type, which warnings and refusals then name. */
+  under(
+    step: string,
+    declaration: ts.Node | undefined,
+    read: () => Outcome,
+  ): Outcome {
     this.trail.push([step, declaration]);
-    const outcome = this.read(membersOf(type), written, outer);
+    const outcome = read();
     this.trail.pop();
     return outcome instanceof Refusal
       ? outcome.under(step, declaration)
@@ -103,16 +114,12 @@ export class ShapeReader {
     scope: Scope | undefined,
     constraints: Constraints | undefined,
   ): Outcome {
-    this.trail.push([step, node.parent]);
-    const shape = this.#speltOut.read(node, scope);
-    this.trail.pop();
-    const outcome =
-      constraints && !this.isResult && !(shape instanceof Refusal)
+    return this.under(step, node.parent, () => {
+      const shape = this.#speltOut.read(node, scope);
+      return constraints && !this.isResult && !(shape instanceof Refusal)
         ? this.constrain(shape, constraints)
         : shape;
-    return outcome instanceof Refusal
-      ? outcome.under(step, node.parent)
-      : outcome;
+    });
   }
 
   follow(site: Site | undefined): Written | undefined {

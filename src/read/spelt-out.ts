@@ -78,11 +78,11 @@ export class SpeltOutReader {
     if (keyword) return keyword;
     const reader = this.#reader;
     if (ts.isArrayTypeNode(node)) {
-      reader.trail.push(["[]", undefined]);
-      const items = this.read(node.elementType, scope);
-      reader.trail.pop();
+      const items = reader.under("[]", undefined, () =>
+        this.read(node.elementType, scope),
+      );
       return items instanceof Refusal
-        ? items.under("[]")
+        ? items
         : reader.intern({ kind: "array", items });
     }
     const text = node.getSourceFile().text.slice(node.pos, node.end);

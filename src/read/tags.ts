@@ -70,20 +70,15 @@ export function findTags(
 ): FoundTag[] {
   const tags: FoundTag[] = [];
   if (!line.includes("@")) return tags;
-  for (let match; (match = TAG.exec(line));) {
+  for (const match of line.matchAll(TAG)) {
     const { 0: written, 1: word, 2: mark, index: start } = match;
     if (!word) continue;
     const name = SYNONYMS.get(word) ?? word;
     const end = start + written.length;
-    const before = line.slice(0, start).trim();
-    const after = line.slice(end);
+    const [before, after] = [line.slice(0, start).trim(), line.slice(end)];
     const isOurs = KNOWN[owner].includes(name);
     const isForeign = !isOurs && FOREIGN.has(name);
     const meant = isOurs || isForeign ? undefined : misspelt(name, owner);
-    if (isOurs && !before) {
-      tags.push({ start, end, name, meant });
-      continue;
-    }
     const isPlain = !mark && after[0] !== "(" && !/[^a-z]/i.test(word);
     const previous = tags.at(-1)?.name;
     const startsAfresh =
@@ -91,7 +86,8 @@ export function findTags(
       (!!previous && !takesFreeText(previous));
     const isInSentence = /^( +[^@\s]+){2}/.test(after) && !startsAfresh;
     let isTag: boolean;
-    if (!before) isTag = !!meant || (isPlain && (isForeign || !isMidSentence));
+    if (!before)
+      isTag = isOurs || !!meant || (isPlain && (isForeign || !isMidSentence));
     // A tool's example may hold anything.
     else if (owner === "tool" && (previous ?? open) === "example")
       isTag = false;

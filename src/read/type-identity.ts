@@ -6,7 +6,7 @@ import type { Reading } from "./reading.js";
  * Text that is equal only for parameters of one type. It is made from the
  * file's own words, so the type itself need not be loaded.
  */
-export function typeIdentity({ checker }: Reading, parameter: ts.Node): string {
+export function typeIdentity(reading: Reading, parameter: ts.Node): string {
   const { type } = parameter as ts.ParameterDeclaration;
   const { fileName } = parameter.getSourceFile();
   if (!type) return `${fileName}@${parameter.pos}`;
@@ -16,7 +16,7 @@ export function typeIdentity({ checker }: Reading, parameter: ts.Node): string {
     !type.typeArguments &&
     ts.isIdentifier(type.typeName);
   const origin = isName
-    ? checker.getSymbolAtLocation(type.typeName)?.declarations?.[0]
+    ? reading.symbolAt(type.typeName)?.declarations?.[0]
     : undefined;
   if (!origin || !ts.isImportSpecifier(origin))
     return `${stem(fileName)} ${type.getText()}`;

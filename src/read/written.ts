@@ -199,8 +199,7 @@ export class SourceFollower {
    */
   ancestry(written: Written): Ancestry {
     const standsAlone = written.symbol
-      ? isReference(written.node) &&
-        !written.symbol.declarations?.some(hasHeritage)
+      ? isReference(written.node) && this.#basesOf(written).length === 0
       : ts.isTypeLiteralNode(written.node);
     if (standsAlone)
       return {
@@ -266,10 +265,6 @@ function inheritGuards(at: Written, from: Notes | undefined): void {
 export function heritageOf(declaration: ts.Node): ts.Node[] {
   const { heritageClauses } = declaration as ts.InterfaceDeclaration;
   return heritageClauses ? heritageClauses.flatMap(({ types }) => types) : [];
-}
-
-function hasHeritage(declaration: ts.Node): boolean {
-  return !!(declaration as ts.InterfaceDeclaration).heritageClauses;
 }
 
 function declaresType(node: ts.Declaration): boolean {

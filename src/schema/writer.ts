@@ -8,7 +8,7 @@ import {
   uniformItem,
 } from "../model/forms.js";
 import { extend } from "../model/extend.js";
-import { put, type JsonObject } from "../model/json.js";
+import type { JsonObject } from "../model/json.js";
 import { UniqueNames } from "../model/names.js";
 import {
   childrenOf,
@@ -181,7 +181,7 @@ export class SchemaWriter {
 
   #object(shape: ObjectShape): JsonObject {
     const { closed, requiresAll, keys, neverRequires } = this.#dialect;
-    const properties: JsonObject = {};
+    const properties: [string, JsonObject][] = [];
     const required: string[] = [];
     let aliases: ReadonlyMap<string, string> | undefined;
     for (const property of shape.properties) {
@@ -206,12 +206,12 @@ export class SchemaWriter {
         remark += "Required.";
       } else if (requiresAll || !(property.optional || neverRequires?.has(key)))
         required.push(key);
-      put(properties, key, this.#property(property, remark.trimEnd()));
+      properties.push([key, this.#property(property, remark.trimEnd())]);
       this.#path.pop();
     }
     const schema: JsonObject = {
       type: "object",
-      properties,
+      properties: Object.fromEntries(properties),
     };
     if (required.length > 0 || requiresAll) schema.required = required;
     if (closed && shape.rest)
