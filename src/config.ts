@@ -1,5 +1,5 @@
 import { dirname, join, resolve } from "node:path";
-import type { Inputs } from "./inputs.js";
+import type { TrackedFs } from "./support/tracked-fs.js";
 import { DiagnosticError, type Diagnostic } from "./model/diagnostic.js";
 import { isJsonObject } from "./model/json.js";
 import type { Naming } from "./model/tool.js";
@@ -9,8 +9,8 @@ import {
   PROVIDERS,
   type ProviderId,
 } from "./providers/index.js";
-import { suggest } from "./spelling.js";
-import { parseJsonText, type JsonFile } from "./json-file.js";
+import { suggest } from "./support/spelling.js";
+import { parseJsonText, type JsonFile } from "./support/json-file.js";
 
 export const CONFIG_FILE = "toolwright.config.json";
 
@@ -47,7 +47,7 @@ export interface Config extends Required<
 export const DEFAULT_OUT = "src/generated/tools";
 export const DEFAULT_PROVIDERS: ProviderId[] = ["openai", "anthropic"];
 
-export function loadConfig(flags: ProjectFlags, inputs: Inputs): Config {
+export function loadConfig(flags: ProjectFlags, inputs: TrackedFs): Config {
   const root = resolve(flags.cwd ?? ".");
   const path = join(root, CONFIG_FILE);
   const text = inputs.text(path);

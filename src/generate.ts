@@ -1,8 +1,8 @@
 import { relative } from "node:path";
 import { loadConfig, type Config, type ProjectFlags } from "./config.js";
 import { emitFiles, type GeneratedFile } from "./emit/files.js";
-import { localFormatter, type Formatter } from "./emit/prettier.js";
-import { Inputs } from "./inputs.js";
+import { localFormatter, type Formatter } from "./emit/print/prettier.js";
+import { TrackedFs } from "./support/tracked-fs.js";
 import {
   DiagnosticError,
   hasErrors,
@@ -11,7 +11,7 @@ import {
 import type { Tool } from "./model/tool.js";
 import { buildCatalog, type Catalog } from "./providers/catalog.js";
 import { PROVIDERS, type ProviderId } from "./providers/index.js";
-import { checkTools } from "./providers/names.js";
+import { checkTools } from "./check/names.js";
 import { SourceReader, type ReadOptions } from "./read/index.js";
 import { NATURAL } from "./schema/dialect.js";
 import { isDescribable, resultSchema } from "./schema/result.js";
@@ -41,7 +41,7 @@ export interface Steps extends ReadOptions {
   withoutFiles?: boolean;
 }
 
-export function openSession(config: Config, inputs: Inputs): Session {
+export function openSession(config: Config, inputs: TrackedFs): Session {
   return { config, reader: new SourceReader(config, inputs) };
 }
 
@@ -51,7 +51,7 @@ export async function generate(
   steps: Steps = {},
 ): Promise<Generation> {
   try {
-    const inputs = new Inputs();
+    const inputs = new TrackedFs();
     return await runPasses(
       openSession(loadConfig(flags, inputs), inputs),
       steps,
@@ -84,7 +84,7 @@ export async function runPasses(
   // Examples are tried on real decoders, which only complete tools can have.
   const exemplified = tools.filter(({ examples }) => examples.length > 0);
   if (exemplified.length > 0 && isReadWhole) {
-    const { checkExamples } = await import("./emit/examples.js");
+    const { checkExamples } = await import("./check/examples.js");
     diagnostics.push(...(await checkExamples(exemplified)));
   }
 

@@ -6,7 +6,7 @@ import {
   Option,
 } from "commander";
 import type { ProjectFlags } from "../config.js";
-import { packageVersion } from "../package.js";
+import { packageVersion } from "../support/package.js";
 import { PROVIDER_IDS, type ProviderId } from "../providers/index.js";
 import { printFailure } from "./report.js";
 

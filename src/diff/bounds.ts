@@ -1,4 +1,4 @@
-import { isMultiple } from "../../templates/runtime/checks.js";
+import { isMultiple } from "../../templates/runtime/decode/checks.js";
 import {
   CONSTRAINT_NAMES,
   type ConstraintName,

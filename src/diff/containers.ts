@@ -1,4 +1,4 @@
-import { admits } from "../import/admits.js";
+import { matchesShape } from "../model/matches-shape.js";
 import type { Constraints } from "../model/constraints.js";
 import {
   resolve,
@@ -63,7 +63,7 @@ export function compareObjects(
       });
       continue;
     }
-    const isTaken = others !== undefined && admits(keysOf(after), name);
+    const isTaken = others !== undefined && matchesShape(keysOf(after), name);
     const effect = was.optional
       ? isTaken
         ? "neither"
@@ -83,7 +83,7 @@ export function compareObjects(
       message,
       effect: is.optional ? newKey : "narrows",
     });
-    if (oldOthers && admits(keysOf(before), name))
+    if (oldOthers && matchesShape(keysOf(before), name))
       pairs.push({ step, before: oldOthers, after: is.shape });
   }
   if (oldOthers && others)

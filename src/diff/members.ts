@@ -1,4 +1,4 @@
-import { admits } from "../import/admits.js";
+import { matchesShape } from "../model/matches-shape.js";
 import { discriminatorOf, tagOf } from "../import/unions.js";
 import {
   alternatives,
@@ -55,7 +55,7 @@ export class Members {
   has(value: Literal): boolean {
     return (
       this.literals.has(value) ||
-      this.#under(typeof value).some((type) => admits(type, value))
+      this.#under(typeof value).some((type) => matchesShape(type, value))
     );
   }
 

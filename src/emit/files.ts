@@ -1,13 +1,17 @@
 import { join } from "node:path";
 import type { Json, JsonObject } from "../model/json.js";
 import type { Tool } from "../model/tool.js";
-import { DecoderWriter } from "./decoders.js";
-import { indexModule, providerModule, schemasModule } from "./entry-points.js";
-import { neutralCatalog, type NeutralTool } from "./neutral-catalog.js";
-import { prettierFailed, type Formatter } from "./prettier.js";
-import { styleJson, styleModule } from "./style.js";
-import { tableModule, type Placement } from "./table.js";
-import { templatesFor } from "./templates.js";
+import { DecoderWriter } from "./decoders/writer.js";
+import {
+  indexModule,
+  providerModule,
+  schemasModule,
+} from "./modules/entry-points.js";
+import { neutralCatalog, type NeutralTool } from "./modules/neutral-catalog.js";
+import { prettierFailed, type Formatter } from "./print/prettier.js";
+import { styleJson, styleModule } from "./print/style.js";
+import { tableModule, type Placement } from "./modules/table.js";
+import { internalModules } from "./modules/templates.js";
 
 export interface GeneratedFile {
   /** Relative to the output folder, with forward slashes. */
@@ -46,7 +50,7 @@ export async function emitFiles(
       neutral.map(({ spec, inputSchema }) => [spec.name, inputSchema]),
     ),
   ];
-  const modules = [...generated, ...templatesFor(generated, extension)];
+  const modules = [...generated, ...internalModules(generated, extension)];
   const paths = [...modules.map(({ path }) => path), CATALOG_FILE];
 
   const options = await formatter

@@ -1,4 +1,4 @@
-import { meets } from "../meets.js";
+import { satisfiesConstraints } from "../model/satisfies-constraints.js";
 import {
   combineConstraints,
   CONSTRAINT_NAMES,
@@ -150,7 +150,7 @@ function addsNothing(
     type === "integer" &&
     /^(minimum|maximum)$/.test(name) &&
     [Number.MIN_SAFE_INTEGER, Number.MAX_SAFE_INTEGER].every((edge) =>
-      meets(edge, { [name]: bound }),
+      satisfiesConstraints(edge, { [name]: bound }),
     )
   );
 }

@@ -1,4 +1,4 @@
-import type { JsonFile } from "../json-file.js";
+import type { JsonFile } from "../support/json-file.js";
 import { CATALOG_VERSION } from "../model/catalog-format.js";
 import {
   DiagnosticError,
@@ -8,7 +8,7 @@ import {
 import { isJsonObject, type Json } from "../model/json.js";
 import type { ObjectShape, Shape } from "../model/shape.js";
 import { TOOL_FLAGS, type ToolFlag, type ToolSpec } from "../model/tool.js";
-import { admits } from "./admits.js";
+import { matchesShape } from "../model/matches-shape.js";
 import { asArguments, NO_ARGUMENTS } from "./arguments.js";
 import { findDefinitions, INPUT_FIELDS, type Definition } from "./envelopes.js";
 import { Findings, quote } from "./findings.js";
@@ -217,7 +217,7 @@ function readExamples(
   return (list?.items ?? []).flatMap((item) => {
     // The AI SDK wraps each example in `input`.
     const value = [item.value, item.get("input")?.value].find(
-      (candidate) => isJsonObject(candidate) && admits(args, candidate),
+      (candidate) => isJsonObject(candidate) && matchesShape(args, candidate),
     );
     if (isJsonObject(value)) return { value, at: findings.positionOf(item) };
     findings.warn(

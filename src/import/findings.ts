@@ -1,4 +1,4 @@
-import type { JsonFile } from "../json-file.js";
+import type { JsonFile } from "../support/json-file.js";
 import type { Diagnostic, Position } from "../model/diagnostic.js";
 import type { JsonNode } from "./node.js";
 

@@ -1,4 +1,4 @@
-import { meets } from "../meets.js";
+import { satisfiesConstraints } from "../model/satisfies-constraints.js";
 import { isJsonObject, type Json } from "../model/json.js";
 import type { Shape } from "../model/shape.js";
 import { readConstraints } from "./bounds.js";
@@ -38,7 +38,7 @@ export function readLiterals(
   const fits = (value: Json): boolean =>
     rules.some(
       ({ type, constraints }) =>
-        isOfType(value, type) && meets(value, constraints),
+        isOfType(value, type) && satisfiesConstraints(value, constraints),
     );
   const values = listed.filter(fits);
   const field = fields[0]!;

@@ -8,7 +8,7 @@ import {
   type Shape,
 } from "../model/shape.js";
 import { joinText } from "../model/wording.js";
-import { admits } from "./admits.js";
+import { matchesShape } from "../model/matches-shape.js";
 import { quote, type Findings } from "./findings.js";
 import type { JsonNode } from "./node.js";
 import type { OtherKeys, Reading } from "./reading.js";
@@ -104,7 +104,7 @@ export class SchemaReader {
 
   #checkDefault(property: Property, field: JsonNode): void {
     const { value } = field;
-    if (admits(property.shape, value)) return;
+    if (matchesShape(property.shape, value)) return;
     delete property.default;
     if (value === null)
       this.#findings.warn(

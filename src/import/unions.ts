@@ -7,7 +7,7 @@ import {
   type Shape,
 } from "../model/shape.js";
 import { joinText } from "../model/wording.js";
-import { admits } from "./admits.js";
+import { matchesShape } from "../model/matches-shape.js";
 import type { JsonNode } from "./node.js";
 
 /** The simplest shape for a value of any of these; undefined if there are none. */
@@ -89,7 +89,9 @@ export function mayOverlap(shapes: readonly Shape[]): boolean {
   return (
     repeats(kinds) ||
     repeats(literals) ||
-    literals.some((value) => open.some((shape) => admits(shape, value))) ||
+    literals.some((value) =>
+      open.some((shape) => matchesShape(shape, value)),
+    ) ||
     (objects.length > 0 && kinds.includes("record")) ||
     objectsMayOverlap(objects)
   );

@@ -1,14 +1,18 @@
 import { posix } from "node:path";
 import type { Config } from "../config.js";
-import { isInside, toPosix, type Inputs } from "../inputs.js";
+import { isInside, toPosix, type TrackedFs } from "../support/tracked-fs.js";
 import type { ImportExtension } from "../model/tool.js";
-import { importExtension } from "./import-style.js";
-import { marksIn, MAY_HOLD_TOOLS } from "./marks.js";
-import { NarrowReader } from "./narrow.js";
-import { readMarks, type Found } from "./program.js";
-import { isInstalled, Reading } from "./reading.js";
-import { findFiles, loadProjects, type SourceProject } from "./tsconfig.js";
-import { Workspace } from "./workspace.js";
+import { importExtension } from "./program/import-style.js";
+import { marksIn, MAY_HOLD_TOOLS } from "./tools/declarations.js";
+import { NarrowReader } from "./program/narrow.js";
+import { readMarks, type Found } from "./read-declarations.js";
+import { isInstalled, ReadContext } from "./read-context.js";
+import {
+  findFiles,
+  loadProjects,
+  type SourceProject,
+} from "./program/tsconfig.js";
+import { Workspace } from "./program/workspace.js";
 
 export interface Sources extends Found {
   /** The tsconfig that the output will be compiled under. */
@@ -28,12 +32,12 @@ const EXTENSIONS = ".ts .tsx .mts .cts .js .jsx .mjs .cjs".split(" ");
 /** Reads a project's tools. Parsed files are kept, for reading it again. */
 export class SourceReader {
   readonly #config: Config;
-  readonly #inputs: Inputs;
+  readonly #inputs: TrackedFs;
   readonly #projects: SourceProject[];
   readonly #narrow = new Map<SourceProject, NarrowReader>();
   readonly #whole = new Map<SourceProject, Workspace>();
 
-  constructor(config: Config, inputs: Inputs) {
+  constructor(config: Config, inputs: TrackedFs) {
     this.#config = config;
     this.#inputs = inputs;
     this.#projects = loadProjects(inputs, config.tsconfig);
@@ -113,7 +117,7 @@ export class SourceReader {
     onProgress?.(
       `Loading all ${project.files.length} files and their packages`,
     );
-    const reading = new Reading(this.#open(project, files).program);
+    const reading = new ReadContext(this.#open(project, files).program);
     return readMarks(reading, marksIn(reading, files), naming);
   }
 

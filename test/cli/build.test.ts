@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { applyDifferences } from "../../src/cli/build/output.js";
 import { observeSettings } from "../../src/cli/build/prettier-settings.js";
-import { Inputs } from "../../src/inputs.js";
+import { TrackedFs } from "../../src/support/tracked-fs.js";
 import { BIN, OUT, project, ROOT } from "../support/project.js";
 import { validator } from "../support/schemas.js";
 
@@ -181,10 +181,10 @@ describe("a run with nothing changed", () => {
     const bin = join(copy, "dist/cli.js");
     p.node(bin);
     fs.appendFileSync(
-      join(copy, "templates/runtime/calls.ts"),
+      join(copy, "templates/runtime/dispatch/calls.ts"),
       "\nexport type Newer = 1;\n",
     );
-    expect(p.node(bin, "check").stderr).toMatch(/stale: .*calls\.ts/);
+    expect(p.node(bin, "check").stderr).toMatch(/stale: .*dispatch\.ts/);
   });
 });
 
@@ -205,14 +205,14 @@ describe("nothing is lost", () => {
   );
 
   test("a write that fails undoes those before it", () => {
-    const p = project({ "out/old.ts": "old", "out/runtime": "a file" });
+    const p = project({ "out/old.ts": "old", "out/internal": "a file" });
     const differences = [
       { path: "old.ts", present: "old", wanted: "new" },
       { path: "new.ts", wanted: "new" },
-      { path: "runtime/core.ts", wanted: "new" },
+      { path: "internal/dispatch.ts", wanted: "new" },
     ];
     expect(() => applyDifferences(join(p.dir, "out"), differences)).toThrow(
-      /Cannot write .*core\.ts/,
+      /Cannot write .*dispatch\.ts/,
     );
     expect([p.read("out/old.ts"), p.exists("out/new.ts")]).toEqual([
       "old",
@@ -227,7 +227,7 @@ describe("nothing is lost", () => {
     expect([
       p.read(`${OUT}/notes.ts`),
       p.exists(`${OUT}/anthropic.ts`),
-      p.exists(`${OUT}/providers/anthropic.ts`),
+      p.exists(`${OUT}/internal/anthropic.ts`),
     ]).toEqual(["// mine\n", false, false]);
   });
 
@@ -300,7 +300,7 @@ test.each([
   [{ prettier: "./style.js" }, "computed"],
 ])("a package.json of %j holds settings that are %s", (manifest, kind) => {
   const p = small({ "package.json": `\uFEFF${JSON.stringify(manifest)}` });
-  expect(observeSettings(new Inputs(), join(p.dir, OUT))).toBe(kind);
+  expect(observeSettings(new TrackedFs(), join(p.dir, OUT))).toBe(kind);
 });
 
 test("the command line and generate() give the same bytes under a custom style", async () => {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { parseJsonText } from "../../src/json-file.js";
+import { parseJsonText } from "../../src/support/json-file.js";
 
 function complaint(text) {
   try {

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { formatChanges } from "../../src/diff/markdown.js";
 import { diffTools } from "../../src/diff/tools.js";
-import { admits } from "../../src/import/admits.js";
+import { matchesShape } from "../../src/model/matches-shape.js";
 import {
   anySchema,
   anyValue,
@@ -210,8 +210,8 @@ test("on random schemas, nothing differs from itself and no lost value is called
           expect(
             values.filter(
               (v) =>
-                admits(old[0].arguments, { v }) &&
-                !admits(current[0].arguments, { v }),
+                matchesShape(old[0].arguments, { v }) &&
+                !matchesShape(current[0].arguments, { v }),
             ),
           ).toEqual([]);
         }

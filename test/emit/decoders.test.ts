@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import fc from "fast-check";
 import { beforeAll, expect, test } from "vitest";
-import { parse } from "../../templates/runtime/arguments.js";
+import { parse } from "../../templates/runtime/decode/arguments.js";
 import { project } from "../support/project.js";
 import { expectOpenAiStrict, validator } from "../support/schemas.js";
 import { argumentTypes, mutate, PRELUDE } from "./random-types.js";

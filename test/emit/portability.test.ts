@@ -88,10 +88,12 @@ test("a provider bundles for a browser without any other, and runs without Node 
       metafile: true,
       write: false,
     });
-    const adapters = Object.keys(metafile.inputs).flatMap(
-      (file) => /providers\/(.*?)(-reader|-server)?\.ts$/.exec(file)?.[1] ?? [],
+    const adapters = PROVIDER_IDS.filter((each) =>
+      Object.keys(metafile.inputs).some((file) =>
+        file.endsWith(`/internal/${each}.ts`),
+      ),
     );
-    expect([...new Set(adapters)]).toEqual([id]);
+    expect(adapters).toEqual([id]);
     const output = runInNewContext(
       `${outputFiles[0].text}; output`,
       { AbortController, URL, setTimeout, clearTimeout },

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import * as prettier from "prettier";
 import { expect, test } from "vitest";
-import { printData } from "../../src/emit/data.js";
+import { printData } from "../../src/emit/print/data.js";
 import { PROVIDER_IDS } from "../../src/providers/index.js";
 import { OUT, project } from "../support/project.js";
 

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { admits } from "../../src/import/admits.js";
+import { matchesShape } from "../../src/model/matches-shape.js";
 import {
   anySchema,
   anyValue,
@@ -16,7 +16,7 @@ const number = { type: "number" };
 
 function expectValues(tool, takes, refuses) {
   const { tools, messages } = read([tool]);
-  const fits = (v) => admits(tools[0].arguments, { v });
+  const fits = (v) => matchesShape(tools[0].arguments, { v });
   expect(takes.filter((v) => !fits(v))).toEqual([]);
   expect(refuses.filter(fits)).toEqual([]);
   return { messages, property: tools[0].arguments.properties[0] };
@@ -239,7 +239,7 @@ describe("a schema that a type can hold is read exactly, with no warning", () =>
           const isValid = validator(tool.inputSchema);
           expect(
             values.filter(
-              (v) => admits(tools[0].arguments, { v }) !== isValid({ v }),
+              (v) => matchesShape(tools[0].arguments, { v }) !== isValid({ v }),
             ),
           ).toEqual([]);
         },
@@ -357,7 +357,7 @@ test("a choice at the root is merged, and said in words", () => {
   );
   expect(
     [{ by: "id", id: 1 }, { by: "name", name: "" }, { id: 1 }].map((value) =>
-      admits(tools[0].arguments, value),
+      matchesShape(tools[0].arguments, value),
     ),
   ).toEqual([true, true, false]);
 });

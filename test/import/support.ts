@@ -1,7 +1,7 @@
 import { Ajv2020 } from "ajv/dist/2020.js";
 import fc from "fast-check";
 import { readCatalog } from "../../src/import/catalog.js";
-import { parseJsonText } from "../../src/json-file.js";
+import { parseJsonText } from "../../src/support/json-file.js";
 
 /** Reads a catalog as if from a file indented by two spaces. */
 export function read(catalog) {

@@ -4,30 +4,28 @@ import { expect, test } from "vitest";
 import { ROOT } from "../support/project.js";
 
 /** What each part of `src` may import, besides itself. */
-const PLUMBING = ["model", "inputs", "json-file", "package", "spelling"];
+const PLUMBING = ["model", "support"];
+const PASSES = ["read", "check", "schema", "providers", "emit"];
 const ALLOWED = {
-  model: [],
-  inputs: ["model"],
-  package: [],
-  spelling: [],
-  "json-file": ["model", "inputs"],
-  meets: ["model", "templates"],
+  model: ["templates"],
+  support: ["model"],
   schema: ["model"],
   diff: ["model", "schema", "import", "templates"],
   providers: ["model", "schema"],
   config: [...PLUMBING, "providers"],
-  read: [...PLUMBING, "config", "meets"],
   emit: [...PLUMBING, "templates"],
-  import: [...PLUMBING, "meets", "schema", "providers", "emit", "templates"],
-  generate: [...PLUMBING, "config", "read", "schema", "providers", "emit"],
-  index: ["model", "config", "generate"],
+  check: [...PLUMBING, "emit", "templates"],
+  import: [...PLUMBING, "schema", "providers", "emit", "templates"],
+  read: [...PLUMBING, "config", "import"],
+  generate: [...PLUMBING, ...PASSES, "config"],
+  session: [...PLUMBING, ...PASSES, "config", "generate"],
+  index: ["model", "config", "generate", "session"],
   cli: [
     ...PLUMBING,
+    ...PASSES,
     "config",
     "generate",
-    "read",
-    "providers",
-    "emit",
+    "session",
     "import",
     "diff",
     "templates",

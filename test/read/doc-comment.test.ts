@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { parseDoc } from "../../src/read/doc-comment.js";
+import { parseDoc } from "../../src/read/comments/doc-comment.js";
 
 function read(owner, body) {
   const text = `/** ${body.replaceAll("\n", "\n * ")} */`;

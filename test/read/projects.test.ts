@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { loadConfig } from "../../src/config.js";
 import { openSession, runPasses } from "../../src/generate.js";
-import { Inputs, toPosix } from "../../src/inputs.js";
+import { TrackedFs, toPosix } from "../../src/support/tracked-fs.js";
 import { OUT, project } from "../support/project.js";
 import { tool } from "./cases.js";
 
@@ -340,7 +340,7 @@ test("reading again after each edit gives what a fresh run gives", async () => {
     },
     NODE,
   );
-  const inputs = new Inputs();
+  const inputs = new TrackedFs();
   const session = openSession(loadConfig({ cwd: p.dir }, inputs), inputs);
   await runPasses(session, {});
   for (const [file, text] of [

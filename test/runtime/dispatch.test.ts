@@ -5,8 +5,8 @@ import {
   bindDispatch,
   bindDispatchAll,
   bindParse,
-} from "../../templates/runtime/core.js";
-import { pendingCalls } from "../../templates/runtime/dispatch.js";
+} from "../../templates/runtime/dispatch/core.js";
+import { pendingCalls } from "../../templates/runtime/dispatch/dispatch.js";
 
 const entry = (tags) => ({
   decode: (input, d) => ({ n: d.number(input?.n, "n") }),

@@ -1,6 +1,9 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { JsonReader, readJson } from "../../templates/runtime/json-reader.js";
+import {
+  JsonReader,
+  readJson,
+} from "../../templates/runtime/decode/json-reader.js";
 
 const pick = (...choices) => fc.constantFrom(...choices);
 const blank = pick("", "", "", " ", "\n", "\r\n\t");

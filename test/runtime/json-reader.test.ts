@@ -1,6 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { JsonReader, readJson } from "../../templates/runtime/json-reader.js";
+import {
+  JsonReader,
+  readJson,
+} from "../../templates/runtime/decode/json-reader.js";
 import { properties, readInPieces } from "./json-fuzz.js";
 
 test.each(Object.entries(properties))("the reader %s", (_, property) => {

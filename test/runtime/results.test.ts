@@ -1,8 +1,8 @@
 import { runInNewContext } from "node:vm";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { content } from "../../templates/runtime/content.js";
-import { renderResult } from "../../templates/runtime/result-text.js";
+import { content } from "../../templates/runtime/results/content.js";
+import { renderResult } from "../../templates/runtime/results/text.js";
 
 const render = (value, { masks, maxResultLength } = {}) =>
   renderResult(

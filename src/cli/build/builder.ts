@@ -2,7 +2,7 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { loadConfig, type ProjectFlags } from "../../config.js";
 import type { Generation, Session } from "../../generate.js";
-import { digest, Inputs } from "../../inputs.js";
+import { digest, TrackedFs } from "../../support/tracked-fs.js";
 import { hasErrors } from "../../model/diagnostic.js";
 import { startFormatter, type ClosableFormatter } from "./format-thread.js";
 import { applyDifferences, compareOutput, outputFilesIn } from "./output.js";
@@ -20,7 +20,7 @@ export type Mode = "generate" | "check";
 
 /** Generates or checks one project, keeping what it loaded for the next run. */
 export class Builder {
-  readonly inputs = new Inputs();
+  readonly inputs = new TrackedFs();
   readonly #mode: Mode;
   readonly #flags: ProjectFlags;
   #session: Session | undefined;

@@ -2,11 +2,14 @@ import { join } from "node:path";
 import { parentPort, workerData } from "node:worker_threads";
 import { createBirpc } from "birpc";
 import { version, type Options } from "prettier";
-import { indexModule, providerModule } from "../../emit/entry-points.js";
-import { localFormatter } from "../../emit/prettier.js";
-import { styleModule } from "../../emit/style.js";
-import { templatesFor } from "../../emit/templates.js";
-import { digest } from "../../inputs.js";
+import {
+  indexModule,
+  providerModule,
+} from "../../emit/modules/entry-points.js";
+import { localFormatter } from "../../emit/print/prettier.js";
+import { styleModule } from "../../emit/print/style.js";
+import { internalModules } from "../../emit/modules/templates.js";
+import { digest } from "../../support/tracked-fs.js";
 import { readJsonCache, writeJsonCache } from "./cache.js";
 import type { WorkerFunctions } from "./format-thread.js";
 import { userCachePath } from "./user-cache.js";
@@ -68,7 +71,7 @@ async function workAhead({
     indexModule(".js"),
     ...providers.map((id) => providerModule(id, [], undefined, [], ".js")),
   ];
-  const modules = templatesFor(entryPoints, ".js");
+  const modules = internalModules(entryPoints, ".js");
   const paths = modules.map(({ path }) => join(out, path));
   const options = await functions.optionsFor(paths);
   for (const [i, module] of modules.entries())

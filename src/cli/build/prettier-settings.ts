@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path";
 import { parse } from "jsonc-parser";
-import type { Inputs } from "../../inputs.js";
+import type { TrackedFs } from "../../support/tracked-fs.js";
 
 /** Settings that code computes may depend on files that we cannot know of. */
 export type SettingsKind = "none" | "data" | "computed";
@@ -14,8 +14,8 @@ const CODE_FILES = ["js", "mjs", "cjs", "ts", "mts", "cts"].flatMap((end) => [
 ]);
 
 /** Logs every file that Prettier's settings for the output could come from. */
-export function observeSettings(inputs: Inputs, out: string): SettingsKind {
-  const folders = [join(out, "runtime"), join(out, "providers"), out];
+export function observeSettings(inputs: TrackedFs, out: string): SettingsKind {
+  const folders = [join(out, "internal"), out];
   while (dirname(folders.at(-1)!) !== folders.at(-1))
     folders.push(dirname(folders.at(-1)!));
   const textsOf = (names: string[]): string[] =>

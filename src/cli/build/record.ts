@@ -1,9 +1,13 @@
 import { join } from "node:path";
 import type { ProjectFlags } from "../../config.js";
-import { templatePath } from "../../emit/templates.js";
+import { templateFiles } from "../../emit/modules/templates.js";
 import type { Generation } from "../../generate.js";
-import { digest, Inputs, type Observation } from "../../inputs.js";
-import { PACKAGE_ROOT } from "../../package.js";
+import {
+  digest,
+  TrackedFs,
+  type Observation,
+} from "../../support/tracked-fs.js";
+import { PACKAGE_ROOT } from "../../support/package.js";
 import { readJsonCache, writeCache, writeJsonCache } from "./cache.js";
 
 interface Saved<Result> {
@@ -27,7 +31,7 @@ export class RunRecord<Result> {
   current(): Result | undefined {
     const saved = readJsonCache<Saved<Result>>(this.#path);
     if (!saved) return undefined;
-    const disk = new Inputs();
+    const disk = new TrackedFs();
     disk.out = saved.out;
     const holds = saved.observations.every((each) => disk.stillHolds(each));
     return holds ? saved.result : undefined;
@@ -38,12 +42,11 @@ export class RunRecord<Result> {
     writeCache(this.#path);
   }
 
-  save(inputs: Inputs, { files, out }: Generation, result: Result): void {
+  save(inputs: TrackedFs, { out }: Generation, result: Result): void {
     // The launcher names the bundle of our code by its content.
     inputs.text(join(import.meta.dirname, "cli.js"));
     inputs.text(join(PACKAGE_ROOT, "package.json"));
-    for (const { path } of files)
-      if (path.includes("/")) inputs.text(templatePath(path));
+    for (const path of [...templateFiles().values()].flat()) inputs.text(path);
     const observations = inputs.observations();
     const saved: Saved<Result> = { out, observations, result };
     writeJsonCache(this.#path, saved);

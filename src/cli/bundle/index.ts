@@ -27,8 +27,8 @@ export async function bundleTools(
   const entry = [
     `export { register } ${from(join(out, "mcp.ts"))}`,
     `export { table } ${from(join(out, "tools.ts"))}`,
-    `export { dispatch } ${from(join(out, "runtime/dispatch.ts"))}`,
-    `export { renderResult } ${from(join(out, "runtime/result-text.ts"))}`,
+    `export { dispatch } ${from(join(out, "internal/dispatch.ts"))}`,
+    `export { renderResult } ${from(join(out, "internal/results.ts"))}`,
     context === undefined
       ? "export const context = {};"
       : `export { default as context } ${from(resolve(context))}`,

@@ -2,11 +2,11 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import type { Api } from "../../../templates/providers/mcp.js";
-import type { dispatch } from "../../../templates/runtime/dispatch.js";
-import type { AnyTools } from "../../../templates/runtime/options.js";
-import type { renderResult } from "../../../templates/runtime/result-text.js";
-import type { ToolTable } from "../../../templates/runtime/table.js";
+import type { Api } from "../../../templates/providers/mcp/adapter.js";
+import type { dispatch } from "../../../templates/runtime/dispatch/dispatch.js";
+import type { AnyTools } from "../../../templates/runtime/dispatch/options.js";
+import type { renderResult } from "../../../templates/runtime/results/text.js";
+import type { ToolTable } from "../../../templates/runtime/dispatch/table.js";
 import type { ProjectFlags } from "../../config.js";
 import { importModule } from "./import-module.js";
 

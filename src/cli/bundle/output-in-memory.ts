@@ -1,6 +1,6 @@
 import { loadConfig, type ProjectFlags } from "../../config.js";
 import type { Generation } from "../../generate.js";
-import { Inputs } from "../../inputs.js";
+import { TrackedFs } from "../../support/tracked-fs.js";
 import { hasErrors } from "../../model/diagnostic.js";
 import { DEFAULT_STYLE } from "../build/format-thread.js";
 import { RunRecord } from "../build/record.js";
@@ -19,7 +19,7 @@ export async function outputInMemory(flags: ProjectFlags): Promise<Output> {
   const last = record.current();
   if (last) return last;
 
-  const inputs = new Inputs();
+  const inputs = new TrackedFs();
   const config = loadConfig(flags, inputs);
   record.makeRoom();
   const { openSession, runPasses } = await import("../../generate.js");

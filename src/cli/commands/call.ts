@@ -1,6 +1,6 @@
 import { createInterface } from "node:readline";
 import { inspect } from "node:util";
-import type { ToolFailure } from "../../../templates/runtime/calls.js";
+import type { ToolFailure } from "../../../templates/runtime/dispatch/calls.js";
 import { bundleTools } from "../bundle/index.js";
 import {
   exitSoon,

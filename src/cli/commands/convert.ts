@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { readCatalog } from "../../import/catalog.js";
 import { convertTools } from "../../import/convert.js";
-import { readJsonFile } from "../../json-file.js";
+import { readJsonFile } from "../../support/json-file.js";
 import { hasErrors } from "../../model/diagnostic.js";
 import type { ProviderId } from "../../providers/index.js";
 import { paint, printDiagnostics } from "../report.js";

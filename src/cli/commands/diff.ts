@@ -6,8 +6,12 @@ import { formatChanges } from "../../diff/markdown.js";
 import { diffTools } from "../../diff/tools.js";
 import { CATALOG_FILE } from "../../emit/files.js";
 import { readCatalog } from "../../import/catalog.js";
-import { toPosix } from "../../inputs.js";
-import { parseJsonText, readJsonFile, type JsonFile } from "../../json-file.js";
+import { toPosix } from "../../support/tracked-fs.js";
+import {
+  parseJsonText,
+  readJsonFile,
+  type JsonFile,
+} from "../../support/json-file.js";
 import { DiagnosticError, hasErrors } from "../../model/diagnostic.js";
 import { DEFAULT_STYLE } from "../build/format-thread.js";
 import { inspect } from "../build/inspect.js";

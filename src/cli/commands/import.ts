@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { localFormatter, prettierFailed } from "../../emit/prettier.js";
+import { localFormatter, prettierFailed } from "../../emit/print/prettier.js";
 import { readCatalog } from "../../import/catalog.js";
 import { writeSource } from "../../import/source.js";
-import { readJsonFile } from "../../json-file.js";
+import { readJsonFile } from "../../support/json-file.js";
 import { DiagnosticError, hasErrors } from "../../model/diagnostic.js";
 import { counted } from "../../model/wording.js";
 import { printDiagnostics, shownPath } from "../report.js";

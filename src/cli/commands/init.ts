@@ -8,11 +8,11 @@ import {
   DEFAULT_PROVIDERS,
   loadConfig,
 } from "../../config.js";
-import { Inputs, toPosix } from "../../inputs.js";
-import { readJsonFile } from "../../json-file.js";
+import { TrackedFs, toPosix } from "../../support/tracked-fs.js";
+import { readJsonFile } from "../../support/json-file.js";
 import type { ProviderId } from "../../providers/index.js";
 import { SourceReader } from "../../read/index.js";
-import { loadProjects } from "../../read/tsconfig.js";
+import { loadProjects } from "../../read/program/tsconfig.js";
 import { replaceFile } from "../replace-file.js";
 
 type Manifest = Partial<
@@ -61,14 +61,14 @@ export async function init(): Promise<number> {
     {}) as Manifest;
   const installed = { ...manifest.dependencies, ...manifest.devDependencies };
   const isNew =
-    loadConfig({}, new Inputs()).tsconfig === resolve("tsconfig.json") &&
+    loadConfig({}, new TrackedFs()).tsconfig === resolve("tsconfig.json") &&
     create("tsconfig.json", tsconfigText("@types/node" in installed));
   const folder = sourceFolder();
   if (!create(CONFIG_FILE, configText(installed, folder)))
     console.log(`Kept ${CONFIG_FILE}.`);
   addScripts(manifest.scripts ?? {});
 
-  const inputs = new Inputs();
+  const inputs = new TrackedFs();
   if (new SourceReader(loadConfig({}, inputs), inputs).toolFiles().size === 0)
     create(posix.join(folder, "tools.ts"), FIRST_TOOL);
   if (isNew && manifest.type !== "module")
@@ -83,7 +83,7 @@ const fromHere = (path: string): string => toPosix(relative(".", path));
 
 /** Where new files are seen by the project's own compiler. */
 function sourceFolder(): string {
-  const inputs = new Inputs();
+  const inputs = new TrackedFs();
   const projects = loadProjects(inputs, loadConfig({}, inputs).tsconfig);
   const folders = projects
     .flatMap(({ files }) => files)

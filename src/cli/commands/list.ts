@@ -2,7 +2,7 @@ import { markdownTable } from "markdown-table";
 import { estimateTokenCount } from "tokenx";
 import type { ProjectFlags } from "../../config.js";
 import type { Generation } from "../../generate.js";
-import { toPosix } from "../../inputs.js";
+import { toPosix } from "../../support/tracked-fs.js";
 import { hasErrors } from "../../model/diagnostic.js";
 import { TOOL_FLAGS } from "../../model/tool.js";
 import { counted } from "../../model/wording.js";

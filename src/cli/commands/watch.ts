@@ -1,7 +1,11 @@
 import { dirname, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ProjectFlags } from "../../config.js";
-import { Inputs, isInside, type Observation } from "../../inputs.js";
+import {
+  TrackedFs,
+  isInside,
+  type Observation,
+} from "../../support/tracked-fs.js";
 import { Builder } from "../build/builder.js";
 import { outputStamp } from "../build/output.js";
 import { PathWatcher } from "../build/path-watcher.js";
@@ -16,7 +20,7 @@ const POLL_MS = 700;
 
 const isSourceEdit = (
   [question, path, before]: Observation,
-  disk: Inputs,
+  disk: TrackedFs,
 ): boolean =>
   question === "text" &&
   /\.[cm]?tsx?$/.test(path) &&
@@ -63,7 +67,7 @@ export async function watch(flags: ProjectFlags): Promise<number> {
     suspects: Observation[],
     isDue = false,
   ): Promise<void> => {
-    const disk = new Inputs();
+    const disk = new TrackedFs();
     disk.out = builder.inputs.out;
     const hasChanged = (observation: Observation) =>
       !disk.stillHolds(observation);

@@ -1,0 +1,78 @@
+import { transform } from "esbuild";
+import { parse } from "../../templates/runtime/decode/arguments.js";
+import * as checks from "../../templates/runtime/decode/checks.js";
+import * as builtins from "../../templates/runtime/decode/builtins.js";
+import * as forms from "../../templates/runtime/decode/forms.js";
+import * as identity from "../../templates/runtime/decode/identity.js";
+import * as unions from "../../templates/runtime/decode/unions.js";
+import * as decoder from "../../templates/runtime/decode/decoder.js";
+import type { Diagnostic } from "../model/diagnostic.js";
+import type { JsonObject } from "../model/json.js";
+import type { Tool } from "../model/tool.js";
+import { DecoderWriter } from "../emit/decoders/writer.js";
+
+const RUNTIME = {
+  ...checks,
+  ...builtins,
+  ...forms,
+  ...identity,
+  ...unions,
+  ...decoder,
+};
+
+/** Holds each `@example` against the very decoder that its tool will get. */
+export async function checkExamples(tools: Tool[]): Promise<Diagnostic[]> {
+  const writer = new DecoderWriter(tools);
+  const names = tools.map((tool) => writer.forTool(tool));
+  const source = writer
+    .module("")
+    .sections.flatMap((section) =>
+      "code" in section ? section.code : section.bulk.map(({ text }) => text),
+    );
+  const { code } = await transform(source.join("\n"), {
+    loader: "ts",
+    format: "cjs",
+  });
+  const module = { exports: {} as Record<string, decoder.Decode<unknown>> };
+  new Function("module", "require", code)(module, () => RUNTIME);
+
+  return tools.flatMap((tool, i) =>
+    tool.examples.flatMap(({ value, at }): Diagnostic[] => {
+      const faults = faultsOf(module.exports[names[i]!]!, value);
+      if (faults.length === 0) return [];
+      const message = `This @example does not fit the arguments of ${tool.name}: ${faults.join("; ")}`;
+      return [
+        {
+          severity: "error",
+          message,
+          fix: "Write it as the function's types have it.",
+          at,
+        },
+      ];
+    }),
+  );
+}
+
+/** An example teaches the model, so it may need no repair and use no strict form. */
+function faultsOf(
+  decode: decoder.Decode<unknown>,
+  example: JsonObject,
+): string[] {
+  let strictForms = 0;
+  const counting: decoder.Decode<unknown> = (input, d, key) => {
+    const value = decode(input, d, key);
+    ({ strictForms } = d);
+    return value;
+  };
+  const parsed = parse({ decode: counting }, JSON.stringify(example));
+  if (!parsed.ok)
+    return (
+      parsed.error.issues?.map(
+        ({ path, message }) => `\`${path}\` ${message}`,
+      ) ?? [parsed.error.message]
+    );
+  if (strictForms > 0) return ["it uses a form that only strict catalogs have"];
+  return parsed.repairs.map(
+    ({ path, message }) => `at \`${path}\` the parser had to ${message}`,
+  );
+}

@@ -1,0 +1,93 @@
+import type { Options } from "prettier";
+import type { Json } from "../../model/json.js";
+import { HEADER, type Module, type Statement } from "./code.js";
+import { printData } from "./data.js";
+import type { Formatter } from "./prettier.js";
+
+/** Characters that take exactly one column, so that we can measure lines ourselves. */
+const NOT_NARROW = /[^\n\t -~\u00a0-\u02ff\u0370-\u0482\u2010-\u2027\u20ac]/;
+
+/** A plugin may move code or drop unused imports, so it must see the whole file. */
+const needsWholeFile = (options: Options): boolean =>
+  !!(options.plugins || options.insertPragma);
+
+const indentOf = ({ useTabs, tabWidth = 2 }: Options): string =>
+  useTabs ? "\t" : " ".repeat(tabWidth);
+
+function withLineEnds(text: string, { endOfLine }: Options): string {
+  return endOfLine === "crlf" ? text.replaceAll("\n", "\r\n") : text;
+}
+
+/** The options under which a section of code is formatted, if they differ from the defaults. */
+function sectionOptions(options: Options): Options | undefined {
+  const { endOfLine: _, ...others } = options;
+  return Object.keys(others).length > 0 && !needsWholeFile(options)
+    ? others
+    : undefined;
+}
+
+/** A module's text in the project's Prettier style. */
+export async function styleModule(
+  { sections }: Module,
+  path: string,
+  options: Options,
+  formatter: Formatter,
+): Promise<string> {
+  const own = sectionOptions(options);
+  const parts = sections.map(async (section) => {
+    if ("bulk" in section) return styleBulk(section.bulk, options);
+    return own
+      ? (await formatter.format(section.code, own, path)).trimEnd()
+      : section.code;
+  });
+  const text = `// ${HEADER}\n\n${(await Promise.all(parts)).join("\n\n")}\n`;
+  return needsWholeFile(options)
+    ? formatter.format(text, options, path)
+    : withLineEnds(text, options);
+}
+
+function styleBulk(statements: Statement[], options: Options): string {
+  let text = statements
+    .map(
+      ({ comment, text: code }) =>
+        `${comment ? `/** ${comment} */\n` : ""}// prettier-ignore\n${code}`,
+    )
+    .join("\n\n");
+  // Sound because a string never spans or ends a line, and no line starts with a bracket that could join the last.
+  const indent = indentOf(options);
+  if (indent !== "  ")
+    text = text.replace(/^(?: {2})+/gm, (spaces) =>
+      indent.repeat(spaces.length / 2),
+    );
+  if (options.semi === false) text = text.replace(/;$/gm, "");
+  if (options.singleQuote)
+    text = text.replace(/"((?:[^"\\\n]|\\.)*)"/g, (quoted, inner: string) =>
+      /['"]/.test(inner) ? quoted : `'${inner}'`,
+    );
+  return text;
+}
+
+export async function styleJson(
+  value: Json,
+  path: string,
+  options: Options,
+  formatter: Formatter,
+): Promise<string> {
+  const {
+    printWidth: width = 80,
+    tabWidth: indentWidth = 2,
+    bracketSpacing = true,
+  } = options;
+  const layout = {
+    syntax: "json" as const,
+    width,
+    indentWidth,
+    indent: indentOf(options),
+    padding: bracketSpacing ? " " : "",
+  };
+  const text = `${printData(value, layout)}\n`;
+  const isExact = !options.plugins && !NOT_NARROW.test(text);
+  return isExact
+    ? withLineEnds(text, options)
+    : formatter.format(text, options, path);
+}

@@ -1,0 +1,67 @@
+import { ts } from "ts-morph";
+import type { Diagnostic } from "../model/diagnostic.js";
+import { Interner } from "../model/intern.js";
+import type { Naming, Tool } from "../model/tool.js";
+import { reportMisplacedTags } from "./comments/misplaced-tags.js";
+import type { ToolDeclaration } from "./tools/declarations.js";
+import { AnnotationReader } from "./comments/annotations.js";
+import { compareText } from "./types/order.js";
+import type { ReadContext } from "./read-context.js";
+import { ShapeReader } from "./types/shapes.js";
+import { readTools } from "./tools/tool.js";
+import { SourceFollower } from "./types/type-origin.js";
+
+export interface Found {
+  tools: Tool[];
+  diagnostics: Diagnostic[];
+}
+
+/** After the first few, a file's syntax errors only follow from one another. */
+const SYNTAX_ERRORS_SHOWN = 3;
+
+/** Reads the marked functions of one program. */
+export function readMarks(
+  reading: ReadContext,
+  marks: ToolDeclaration[],
+  naming: Naming,
+  interner = new Interner(),
+): Found {
+  const notes = new AnnotationReader(reading);
+  const shared = {
+    reading,
+    notes,
+    interner,
+    source: new SourceFollower(reading, notes),
+  };
+  const readers = {
+    arguments: new ShapeReader(shared, false),
+    results: new ShapeReader(shared, true),
+  };
+  const tools = readTools(readers, marks, naming);
+  reportMisplacedTags(reading, marks);
+  const broken = [...reading.touched].flatMap((file) =>
+    syntaxErrors(reading, file),
+  );
+  // What else is found in a file that does not parse is mostly noise.
+  const files = new Set(broken.map(({ at }) => at!.file));
+  const others = reading.diagnostics.filter(
+    ({ at }) => !files.has(at?.file ?? ""),
+  );
+  return { tools, diagnostics: [...broken, ...others.sort(byPlace)] };
+}
+
+function byPlace({ at: a }: Diagnostic, { at: b }: Diagnostic): number {
+  if (!a || !b) return Number(!a) - Number(!b);
+  return compareText(a.file, b.file) || a.line - b.line || a.column - b.column;
+}
+
+function syntaxErrors(reading: ReadContext, file: ts.SourceFile): Diagnostic[] {
+  return reading.program
+    .getSyntacticDiagnostics(file)
+    .slice(0, SYNTAX_ERRORS_SHOWN)
+    .map(({ messageText, start }) => ({
+      severity: "error",
+      message: `Syntax error: ${ts.flattenDiagnosticMessageText(messageText, " ")}`,
+      at: reading.positionOf(file, start),
+    }));
+}

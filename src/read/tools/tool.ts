@@ -1,0 +1,259 @@
+import { ts } from "ts-morph";
+import { isJsonObject } from "../../model/json.js";
+import { snakeCase } from "../../model/names.js";
+import type { Shape } from "../../model/shape.js";
+import {
+  TOOL_FLAGS,
+  type Naming,
+  type Tool,
+  type ToolFlag,
+} from "../../model/tool.js";
+import { suggest } from "../../support/spelling.js";
+import { declarationOf, findTarget, type Target } from "./callee.js";
+import {
+  markedSlotsOf,
+  suppliedByType,
+  valueTypesOf,
+} from "./context-parameters.js";
+import { readSlot } from "../types/collections.js";
+import { proseOf, unescape, type Tag } from "../comments/doc-comment.js";
+import type { ToolDeclaration } from "./declarations.js";
+import { parameterDocs } from "../comments/parameter-docs.js";
+import { readParameters } from "./parameters.js";
+import { Refusal } from "../types/problem.js";
+import { isUndefined, membersOf, type ReadContext } from "../read-context.js";
+import type { ShapeReader } from "../types/shapes.js";
+import { VALUE_TAGS } from "../comments/tags.js";
+
+export interface Readers {
+  arguments: ShapeReader;
+  results: ShapeReader;
+}
+
+/** Beyond this, `setTimeout` fires at once. */
+const MAX_TIMEOUT = 2 ** 31 - 1;
+
+/** A marked function that can be called, under a name. */
+interface Candidate {
+  name: string;
+  mark: ToolDeclaration;
+  target: Target;
+}
+
+/**
+ * Each step is taken for all tools before the next, which is a fifth quicker:
+ * the code of one step fits in the processor's caches, and that of all does not.
+ */
+export function readTools(
+  readers: Readers,
+  marks: ToolDeclaration[],
+  naming: Naming,
+): Tool[] {
+  const { reading } = readers.arguments;
+  const candidates = marks.flatMap(
+    (mark) => identify(reading, mark, naming) ?? [],
+  );
+  const slots = candidates.map(({ name, mark, target }) =>
+    markedSlotsOf(readers.arguments, name, mark, target),
+  );
+  const unmarked = slots.flat().filter(({ supplied }) => !supplied);
+  unmarked.map(valueTypesOf).forEach((types, i) => {
+    unmarked[i]!.supplied = suppliedByType(
+      readers.arguments,
+      unmarked[i]!,
+      types,
+    );
+  });
+  const signatures = candidates.map(({ name, mark }, i) => {
+    readers.arguments.tool = name;
+    return readParameters(readers.arguments, mark, slots[i]!);
+  });
+  const results = candidates.map(({ target }) =>
+    readResult(readers.results, target),
+  );
+  return candidates.map(({ name, mark, target }, i) => {
+    const declaration = declarationOf(mark.node);
+    const tool: Tool = {
+      name,
+      source: reading.positionOf(
+        ts.getNameOfDeclaration(declaration as ts.Declaration) ?? declaration,
+      ),
+      description: mark.doc.description || undefined,
+      callee: target.callee,
+      arguments: signatures[i]!.arguments,
+      parameters: signatures[i]!.parameters,
+      result: results[i],
+      groups: [],
+      examples: [],
+    };
+    for (const tag of mark.doc.tags)
+      if (tag !== mark.tag) applyTag(reading, mark, tool, tag);
+    return tool;
+  });
+}
+
+function identify(
+  reading: ReadContext,
+  mark: ToolDeclaration,
+  naming: Naming,
+): Candidate | undefined {
+  const refuse = (message: string, fix: string) =>
+    void reading.error(
+      reading.positionOf(mark.node, mark.tag.offset),
+      message,
+      fix,
+    );
+  const target = findTarget(reading, mark.node);
+  if ("message" in target) return refuse(target.message, target.fix);
+  if (/\s/.test(mark.tag.value))
+    return refuse(
+      "Only the tool's name may follow @tool on its line.",
+      "Put the description above the tag.",
+    );
+  const declared =
+    target.name && naming === "snake_case"
+      ? snakeCase(target.name)
+      : target.name;
+  const name = mark.tag.value || declared;
+  if (name) return { name, mark, target };
+  return refuse(
+    "This tool has no name.",
+    'Write one after the tag, as in "@tool search".',
+  );
+}
+
+function readResult(
+  reader: ShapeReader,
+  { signature }: Target,
+): Shape | undefined {
+  const { checker } = reader.reading;
+  const returned = checker.getReturnTypeOfSignature(signature);
+  const type = checker.getAwaitedType(returned) ?? returned;
+  if (type.flags & ts.TypeFlags.Never || membersOf(type).every(isUndefined))
+    return undefined;
+  const node = signature.declaration?.type;
+  const outcome = readSlot(
+    reader,
+    "",
+    type,
+    node && { node, scope: undefined },
+  );
+  if (!(outcome instanceof Refusal)) return outcome;
+  return void reader.reading.error(
+    reader.reading.positionOf(node ?? signature.declaration!),
+    "This tool returns a @hidden type, and only a property can be hidden.",
+    "Return an object that has it as a property.",
+  );
+}
+
+function applyTag(
+  reading: ReadContext,
+  mark: ToolDeclaration,
+  tool: Tool,
+  tag: Tag,
+): void {
+  const at = () => reading.positionOf(mark.node, tag.offset);
+  const { name, value } = tag;
+  if (tag.meant)
+    reading.error(
+      at(),
+      `There is no tag @${name}.`,
+      `Did you mean @${tag.meant}?`,
+    );
+  else if ((TOOL_FLAGS as readonly string[]).includes(name)) {
+    tool[name as ToolFlag] = true;
+    if (/^(false|no|off)\b/.test(value))
+      reading.error(
+        at(),
+        `@${name} takes no value.`,
+        "Remove the tag to switch it off.",
+      );
+    if (
+      tool.readonly &&
+      tool.destructive &&
+      /^(readonly|destructive)$/.test(name)
+    )
+      reading.error(
+        at(),
+        "A tool cannot be both @readonly and @destructive.",
+        "Remove one of them.",
+      );
+  } else if (name === "returns")
+    tool.resultDescription =
+      proseOf(tag).replace(/^(\{.*?\}+\s+)?(-\s+)?/, "") || undefined;
+  else if (name === "deprecated") tool.deprecated = proseOf(tag);
+  else if (name === "group") {
+    const groups = value.split(/\s*,\s*/).filter(Boolean);
+    if (groups.length === 0)
+      reading.error(
+        at(),
+        "@group needs a name.",
+        'Write one after the tag, as in "@group billing".',
+      );
+    tool.groups.push(...groups);
+  } else if (name === "timeout") {
+    tool.timeout = Number(value.replace(/_|\s*ms$/g, ""));
+    if (
+      !Number.isInteger(tool.timeout) ||
+      tool.timeout < 1 ||
+      tool.timeout > MAX_TIMEOUT
+    )
+      reading.error(
+        at(),
+        `@timeout needs milliseconds, from 1 to ${MAX_TIMEOUT}.`,
+        'Write "@timeout 5000" for five seconds.',
+      );
+  } else if (name === "label") {
+    tool.label = unescape(value);
+    if (!value)
+      reading.error(
+        at(),
+        "@label needs text.",
+        "Write it after the tag, on the same line.",
+      );
+    const known = tool.arguments.properties.map((property) => property.name);
+    for (const [, placeholder] of value.matchAll(/\{([^{}.]+)[^{}]*\}/g))
+      if (!known.includes(placeholder!))
+        reading.error(
+          at(),
+          `The label's {${placeholder}} is no argument of ${tool.name}.`,
+          suggest(placeholder!, known),
+        );
+  } else if (name === "example") readExample(reading, mark, tool, tag);
+  else if (name !== "context" && VALUE_TAGS.includes(name)) {
+    const belongs = [...parameterDocs(mark.doc).values()].some(({ tags }) =>
+      tags.includes(tag),
+    );
+    if (!belongs)
+      reading.error(
+        at(),
+        `@${name} is for a value, and has no effect on a tool.`,
+        "Put it in a comment on the parameter, or right after its @param.",
+      );
+  }
+}
+
+function readExample(
+  reading: ReadContext,
+  mark: ToolDeclaration,
+  tool: Tool,
+  tag: Tag,
+): void {
+  const whole = unescape(tag.value + tag.more)
+    .replace(/^<caption>.*<\/caption>/, "")
+    .trim();
+  const text = /```(?:json)?\n([\s\S]*?)```/.exec(whole)?.[1]?.trim() ?? whole;
+  // Any other example is code, written for programmers.
+  if (!/^\{\s*["}]/.test(text)) return;
+  const at = reading.positionOf(mark.node, tag.offset);
+  try {
+    const value: unknown = JSON.parse(text);
+    if (isJsonObject(value)) tool.examples.push({ value, at });
+  } catch (error) {
+    reading.error(
+      at,
+      `This @example is not valid JSON: ${(error as Error).message}`,
+      "Write the arguments as one JSON object, and nothing after it.",
+    );
+  }
+}

@@ -1,0 +1,145 @@
+// The language's own containers and values, and the types that are made from them.
+import { ts } from "ts-morph";
+import { isBrandOfBuiltin } from "./brands.js";
+import { readArray, readMap, readSlot, readTuple } from "./collections.js";
+import { Refusal } from "./problem.js";
+import { builtinName } from "../read-context.js";
+import type { ShapeOrRefusal, ShapeReader } from "./shapes.js";
+import { argumentOf, heritageOf, type TypeOrigin } from "./type-origin.js";
+
+/** Gives nothing for any other object type. */
+export function readBuiltin(
+  reader: ShapeReader,
+  type: ts.Type,
+  written: TypeOrigin | undefined,
+): ShapeOrRefusal | undefined {
+  const { checker } = reader.reading;
+  if (checker.isArrayType(type)) return readArray(reader, type, written, false);
+  if (checker.isTupleType(type)) return readTuple(reader, type, written);
+  const builtin = builtinName(type.getSymbol());
+  if (builtin === "Set" || builtin === "ReadonlySet")
+    return readArray(reader, type, written, true);
+  if (builtin === "Map" || builtin === "ReadonlyMap")
+    return readMap(reader, type, written);
+  if (builtin === "Date" || builtin === "URL" || builtin === "Uint8Array")
+    return { kind: "builtin", type: builtin };
+
+  if (declaresAllItself(checker, type)) return undefined;
+  const wrapped = type.aliasTypeArguments?.[0];
+  if (wrapped && builtinName(type.aliasSymbol) === "Readonly")
+    return readBuiltin(reader, wrapped, written);
+  const takes = (name: string) => ownerOf(checker, type.getProperty(name));
+  // A deep `Partial` or `Readonly` maps over their methods like any other keys.
+  for (const [kind, method] of [
+    ["Date", "getTime"],
+    ["URL", "toJSON"],
+  ] as const)
+    if (
+      takes(method) === kind &&
+      !isClass(type) &&
+      type.getProperties().every((each) => ownerOf(checker, each) === kind)
+    )
+      return { kind: "builtin", type: kind };
+  return isOfArray(takes("slice")) && checker.isArrayLikeType(type)
+    ? readArrayKin(reader, type, written)
+    : undefined;
+}
+
+/** Whether a type is written out, and so takes no members from a built-in. */
+function declaresAllItself(checker: ts.TypeChecker, type: ts.Type): boolean {
+  const { symbol } = type;
+  if (!symbol || builtinName(symbol)) return false;
+  return type.isClassOrInterface()
+    ? checker.getBaseTypes(type).length === 0
+    : symbol.declarations?.[0]?.kind === ts.SyntaxKind.TypeLiteral;
+}
+
+/** The name of the built-in that declares a property. */
+function ownerOf(
+  checker: ts.TypeChecker,
+  property: ts.Symbol | undefined,
+): string | undefined {
+  const name = (
+    property?.declarations?.[0]?.parent as ts.NamedDeclaration | undefined
+  )?.name;
+  return name && builtinName(checker.getSymbolAtLocation(name));
+}
+
+function isOfArray(owner: string | undefined): boolean {
+  return owner === "Array" || owner === "ReadonlyArray";
+}
+
+function isClass(type: ts.Type): boolean {
+  return ((type.getSymbol()?.flags ?? 0) & ts.SymbolFlags.Class) !== 0;
+}
+
+/** An interface that extends `Array`, or an intersection such as `T[] & { 0: T }`. */
+function readArrayKin(
+  reader: ShapeReader,
+  type: ts.Type,
+  written: TypeOrigin | undefined,
+): ShapeOrRefusal | undefined {
+  const { checker } = reader.reading;
+  const added = type
+    .getProperties()
+    .filter((symbol) => !(symbol.flags & ts.SymbolFlags.Optional))
+    .filter((symbol) => !isOfArray(ownerOf(checker, symbol)));
+  const data = added.filter((symbol) => !isBrandOfBuiltin(checker, symbol));
+  const length = checker.getTypeOfSymbol(type.getProperty("length")!);
+  const isPlain =
+    !isClass(type) &&
+    length.flags & ts.TypeFlags.Number &&
+    data.every(({ name }, i) => name === String(i));
+  if (!isPlain && !reader.isResult) return undefined;
+
+  const bases =
+    written && ts.isIntersectionTypeNode(written.node)
+      ? written.node.types
+      : (written?.symbol?.declarations ?? []).flatMap(heritageOf);
+  const sites = bases.flatMap(
+    (node) =>
+      argumentOf(reader.follow({ node, scope: written!.scope }), 0) ?? [],
+  );
+  const rest = readSlot(
+    reader,
+    "[]",
+    type.getNumberIndexType()!,
+    sites.length === 1 ? sites[0] : undefined,
+  );
+  if (rest instanceof Refusal) return rest;
+  const nominal = added.length > data.length || undefined;
+  if (reader.isResult || data.length === 0)
+    return { kind: "array", items: rest, nominal };
+  const item = type.getNumberIndexType()!;
+  return data.every((symbol) =>
+    checker.isTypeAssignableTo(item, checker.getTypeOfSymbol(symbol)),
+  )
+    ? {
+        kind: "tuple",
+        elements: data.map(() => ({ shape: rest })),
+        rest,
+        nominal,
+      }
+    : undefined;
+}
+
+/** The types whose values may turn up when one of this type is serialised. */
+export function contentsOf(checker: ts.TypeChecker, type: ts.Type): ts.Type[] {
+  if (type.isIntersection())
+    return type.types.flatMap((part) => contentsOf(checker, part));
+  if (!(type.flags & ts.TypeFlags.Object)) return [];
+  const toJson = type.getProperty("toJSON");
+  const { target = type } = type as ts.TypeReference;
+  return [
+    ...(toJson ? checker.getTypeOfSymbol(toJson).getCallSignatures() : []).map(
+      (signature) => signature.getReturnType(),
+    ),
+    ...(target === type
+      ? []
+      : checker.getTypeArguments(type as ts.TypeReference)),
+    ...(target.isClassOrInterface()
+      ? checker.getBaseTypes(target)
+      : []
+    ).flatMap((base) => contentsOf(checker, base)),
+  ].filter((each) => !each.isTypeParameter());
+}

@@ -1,0 +1,136 @@
+import { ts } from "ts-morph";
+import {
+  alternatives,
+  type Shape,
+  type TupleElement,
+} from "../../model/shape.js";
+import { cannotCarry, Refusal } from "./problem.js";
+import { isUndefined, membersOf } from "../read-context.js";
+import type { TypeSite } from "./scopes.js";
+import type { ShapeOrRefusal, ShapeReader } from "./shapes.js";
+import { argumentOf, type TypeOrigin } from "./type-origin.js";
+
+function typeArguments(reader: ShapeReader, type: ts.Type): readonly ts.Type[] {
+  return reader.reading.checker.getTypeArguments(type as ts.TypeReference);
+}
+
+/** Reads a place that cannot be left empty, where `undefined` is written as null. */
+export function readSlot(
+  reader: ShapeReader,
+  step: string,
+  type: ts.Type,
+  site: TypeSite | undefined,
+): ShapeOrRefusal {
+  const outcome = reader.readPart(step, undefined, type, reader.follow(site));
+  if (
+    outcome instanceof Refusal ||
+    !reader.isResult ||
+    !membersOf(type).some(isUndefined)
+  )
+    return outcome;
+  return reader.intern({
+    kind: "union",
+    members: [outcome, reader.intern({ kind: "null" })],
+  });
+}
+
+export function readArray(
+  reader: ShapeReader,
+  type: ts.Type,
+  written: TypeOrigin | undefined,
+  isSet: boolean,
+): ShapeOrRefusal {
+  const [item] = typeArguments(reader, type);
+  if (item!.flags & ts.TypeFlags.Never) return { kind: "tuple", elements: [] };
+  const items = readSlot(reader, "[]", item!, argumentOf(written, 0));
+  if (items instanceof Refusal) return items;
+  if (!isSet) return { kind: "array", items };
+  const constraints = reader.isResult
+    ? undefined
+    : { uniqueItems: true as const };
+  return { kind: "array", items, set: true, constraints };
+}
+
+export function readMap(
+  reader: ShapeReader,
+  type: ts.Type,
+  written: TypeOrigin | undefined,
+): ShapeOrRefusal {
+  const [key, value] = typeArguments(reader, type);
+  const keys = reader.readPart(
+    "[key]",
+    undefined,
+    key!,
+    reader.follow(argumentOf(written, 0)),
+  );
+  if (keys instanceof Refusal) return keys;
+  // A result's Map is written as an object unless its keys are objects themselves.
+  if (!alternatives(keys).every(reader.isResult ? isScalar : isText))
+    return cannotCarry(
+      "a Map whose keys are not strings",
+      "Use string keys, or an array of pairs.",
+    );
+  const values = readSlot(reader, "[key]", value!, argumentOf(written, 1));
+  if (values instanceof Refusal) return values;
+  const anyKey = reader.intern({ kind: "string" });
+  return {
+    kind: "record",
+    keys: reader.isResult ? anyKey : keys,
+    values,
+    map: true,
+  };
+}
+
+function isScalar({ kind }: Shape): boolean {
+  return ["string", "number", "boolean", "enum", "null"].includes(kind);
+}
+
+function isText(shape: Shape): boolean {
+  if (shape.kind !== "enum") return shape.kind === "string";
+  return shape.members.every(({ value }) => typeof value === "string");
+}
+
+export function readTuple(
+  reader: ShapeReader,
+  type: ts.Type,
+  written: TypeOrigin | undefined,
+): ShapeOrRefusal {
+  const { elementFlags, labeledElementDeclarations } = (
+    type as ts.TupleTypeReference
+  ).target;
+  const node = written?.node;
+  const isWrittenOut =
+    node &&
+    ts.isTupleTypeNode(node) &&
+    node.elements.length === elementFlags.length;
+  const types = typeArguments(reader, type);
+  const elements: TupleElement[] = [];
+  let rest: Shape | undefined;
+  for (const [i, flags] of elementFlags.entries()) {
+    if (rest)
+      return cannotCarry(
+        "a tuple with elements after its rest element",
+        "Move the rest element to the end, or use an object.",
+      );
+    const isRest = flags & ts.ElementFlags.Variable;
+    const site = isWrittenOut
+      ? { node: node.elements[i]!, scope: written!.scope }
+      : undefined;
+    const shape = readSlot(
+      reader,
+      `[${i}]`,
+      types[i]!,
+      isRest ? argumentOf(reader.follow(site), 0) : site,
+    );
+    if (shape instanceof Refusal) return shape;
+    const label = labeledElementDeclarations?.[i]?.name;
+    if (isRest) rest = shape;
+    else
+      elements.push({
+        shape,
+        label: label && ts.isIdentifier(label) ? label.text : undefined,
+        optional: flags & ts.ElementFlags.Optional ? true : undefined,
+      });
+  }
+  return { kind: "tuple", elements, rest };
+}

@@ -1,0 +1,354 @@
+import { ts } from "ts-morph";
+import { satisfiesConstraints } from "../../model/satisfies-constraints.js";
+import {
+  combineConstraints,
+  CONSTRAINTS,
+  listConstraints,
+  type Constraints,
+} from "../../model/constraints.js";
+import { extend } from "../../model/extend.js";
+import type { Interner } from "../../model/intern.js";
+import type { RefShape, Shape } from "../../model/shape.js";
+import { joinText } from "../../model/wording.js";
+import { contentsOf } from "./builtins.js";
+import { readKind } from "./kinds.js";
+import {
+  combineAnnotations,
+  type AnnotationReader,
+  type ValueAnnotations,
+} from "../comments/annotations.js";
+import {
+  cannotCarry,
+  doesNotResolve,
+  HOLDS_CONTEXT,
+  HOLDS_HIDDEN,
+  pathText,
+  Refusal,
+} from "./problem.js";
+import {
+  builtinName,
+  isInstalled,
+  isUndefined,
+  isUnresolved,
+  membersOf,
+  NeedsWholeProject,
+  type ReadContext,
+} from "../read-context.js";
+import type { Scope, TypeSite } from "./scopes.js";
+import { SpeltOutReader } from "./spelt-out.js";
+import { readUnion } from "./unions.js";
+import type { SourceFollower, TypeOrigin } from "./type-origin.js";
+
+export type ShapeOrRefusal = Shape | Refusal;
+
+/** What the reader of arguments and the reader of results have in common. */
+interface Shared {
+  reading: ReadContext;
+  notes: AnnotationReader;
+  source: SourceFollower;
+  interner: Interner;
+}
+
+/** How often a generic type may nest in itself before it counts as endless. */
+const MAX_SELF_NESTING = 64;
+
+const NO_LITERAL_LEFT = Refusal.of(
+  "has no value that meets its tags",
+  "Loosen the tags, or remove them.",
+  { fatal: true },
+);
+
+/** Reads the checker's types into shapes, for arguments or for results. */
+export class ShapeReader {
+  readonly reading: ReadContext;
+  readonly notes: AnnotationReader;
+  readonly source: SourceFollower;
+  /** Results are described as far as possible, and never refused. */
+  readonly isResult: boolean;
+  /** The tool and the declarations on the way to the type being read. */
+  tool = "";
+  readonly trail: [step: string, declaration: ts.Node | undefined][] = [];
+  readonly #interner: Interner;
+  readonly #speltOut: SpeltOutReader;
+  readonly #done = new Map<string, ShapeOrRefusal>();
+  readonly #underWay = new Map<string, { ref?: RefShape }>();
+  readonly #opening = new Set<ts.Type>();
+  readonly #nesting = new Map<ts.Symbol | undefined, number>();
+
+  constructor(shared: Shared, isResult: boolean) {
+    this.reading = shared.reading;
+    this.notes = shared.notes;
+    this.source = shared.source;
+    this.#interner = shared.interner;
+    this.isResult = isResult;
+    this.#speltOut = new SpeltOutReader(this);
+  }
+
+  /** Reads a part of a larger type: a property, an item, a parameter. */
+  readPart(
+    step: string,
+    declaration: ts.Node | undefined,
+    type: ts.Type,
+    written: TypeOrigin | undefined,
+    outer?: ValueAnnotations,
+  ): ShapeOrRefusal {
+    return this.under(step, declaration, () =>
+      this.read(membersOf(type), written, outer),
+    );
+  }
+
+  /** Takes one step down a type, which warnings and refusals then name. */
+  under(
+    step: string,
+    declaration: ts.Node | undefined,
+    read: () => ShapeOrRefusal,
+  ): ShapeOrRefusal {
+    this.trail.push([step, declaration]);
+    const outcome = read();
+    this.trail.pop();
+    return outcome instanceof Refusal
+      ? outcome.under(step, declaration)
+      : outcome;
+  }
+
+  /** Reads a property whose annotation says all that there is to say. */
+  readSpeltOut(
+    step: string,
+    node: ts.TypeNode,
+    scope: Scope | undefined,
+    constraints: Constraints | undefined,
+  ): ShapeOrRefusal {
+    return this.under(step, node.parent, () => {
+      const shape = this.#speltOut.read(node, scope);
+      return constraints && !this.isResult && !(shape instanceof Refusal)
+        ? this.constrain(shape, constraints)
+        : shape;
+    });
+  }
+
+  follow(site: TypeSite | undefined): TypeOrigin | undefined {
+    return site && this.source.follow(site);
+  }
+
+  /** Reads the union of `members`, which are written at `written`. */
+  read(
+    members: readonly ts.Type[],
+    written: TypeOrigin | undefined,
+    outer?: ValueAnnotations,
+  ): ShapeOrRefusal {
+    const outcome = this.#readChecked(
+      members.filter((type) => !isUndefined(type)),
+      written,
+      outer,
+    );
+    if (!(outcome instanceof Refusal) || !this.isResult || outcome.isHidden)
+      return outcome;
+    // A type that never ends has no last type argument either.
+    return this.opaque(outcome.isFatal ? [] : members, []);
+  }
+
+  /** A result that cannot be described, beside what it may hold that is hidden. */
+  opaque(types: readonly ts.Type[], parts: Shape[]): Shape {
+    const fresh = types.filter((type) => !this.#opening.has(type));
+    for (const type of fresh) this.#opening.add(type);
+    const contents = fresh
+      .flatMap((type) => contentsOf(this.reading.checker, type))
+      .map((type) => this.read(membersOf(type), undefined))
+      .filter((outcome): outcome is Shape => !(outcome instanceof Refusal));
+    for (const type of fresh) this.#opening.delete(type);
+    const anything = this.intern({ kind: "any", opaque: true });
+    const members = [...new Set([...parts, ...contents, anything])];
+    return members.length > 1
+      ? this.intern({ kind: "union", members })
+      : anything;
+  }
+
+  #readChecked(
+    types: ts.Type[],
+    written: TypeOrigin | undefined,
+    outer: ValueAnnotations | undefined,
+  ): ShapeOrRefusal {
+    if (written?.notes?.hidden) return HOLDS_HIDDEN;
+    if (written?.notes?.context && !this.isResult) return HOLDS_CONTEXT;
+    const isBroken = types.some(isUnresolved);
+    // The parts of a type that is spelt out are each checked when they are read.
+    const isSpeltOut = !!written && !isBroken && isSpeltOutInPlace(written);
+    const missing =
+      written && !isSpeltOut
+        ? (written.unresolved ?? this.source.unresolvedIn(written.node))
+        : undefined;
+    if (isBroken || (missing && !this.isResult)) {
+      if (this.reading.isNarrow) throw new NeedsWholeProject();
+      return doesNotResolve(missing);
+    }
+    const type = types[0];
+    if (!type)
+      return cannotCarry("undefined", "Use null for a value that is empty.");
+    const notes = combineAnnotations(outer, written?.notes);
+    const isUnion =
+      types.length > 1 || (written && ts.isUnionTypeNode(written.node));
+    const isComposite =
+      type.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection);
+    const read = (): ShapeOrRefusal => {
+      const outcome = isUnion
+        ? readUnion(this, types, written)
+        : isComposite
+          ? this.#withinNesting(type, () => readKind(this, type, written))
+          : readKind(this, type, written);
+      return this.#finish(outcome, written, notes);
+    };
+    // Nothing can refer to a type that has no name, except through its parent.
+    if (isSpeltOut || !(isUnion || isComposite)) return read();
+
+    const ids = types.map((member) => (member as { id?: number }).id);
+    const place =
+      written &&
+      (written.symbol ? written.scope?.id : this.source.scopes.keyOf(written));
+    const key = `${ids} ${place} ${written?.name} ${notes ? JSON.stringify(notes) : ""}`;
+    return this.#once(key, written?.name || nameOf(type), read);
+  }
+
+  /** Reads each type once, and ties a knot where it refers to itself. */
+  #once(
+    key: string,
+    name: string | undefined,
+    read: () => ShapeOrRefusal,
+  ): ShapeOrRefusal {
+    const known = this.#done.get(key);
+    if (known) return known;
+    const pending = this.#underWay.get(key);
+    if (pending)
+      return (pending.ref ??= {
+        kind: "ref",
+        name: name ?? "Node",
+        target: { kind: "any" },
+      });
+
+    const knot: { ref?: RefShape } = {};
+    const doneBefore = this.#done.size;
+    this.#underWay.set(key, knot);
+    let outcome = read();
+    this.#underWay.delete(key);
+    if (knot.ref && outcome instanceof Refusal) {
+      // Whatever was read meanwhile may rely on the type that just failed.
+      for (const [later, shape] of [...this.#done].slice(doneBefore))
+        if (!(shape instanceof Refusal)) this.#done.delete(later);
+    } else if (knot.ref) outcome = Object.assign(knot.ref, { target: outcome });
+    this.#done.set(key, outcome);
+    return outcome;
+  }
+
+  /** Stops a generic that grows as it recurses, as `T<X[]>` does inside `T<X>`. */
+  #withinNesting(type: ts.Type, read: () => ShapeOrRefusal): ShapeOrRefusal {
+    const symbol = type.getSymbol();
+    const depth = this.#nesting.get(symbol) ?? 0;
+    if (!symbol || builtinName(symbol)) return read();
+    if (depth >= MAX_SELF_NESTING) {
+      // Nor do its other branches get to grow, which would take exponential time.
+      this.#nesting.set(symbol, Infinity);
+      const fix =
+        "Make it refer to itself with the same type arguments, or write out the levels that you need.";
+      return Refusal.of(
+        `never ends: \`${nameOf(type) ?? "its type"}\` grows at each level`,
+        fix,
+        { fatal: true },
+      );
+    }
+    this.#nesting.set(symbol, depth + 1);
+    const outcome = read();
+    if (depth === 0 || this.#nesting.get(symbol) !== Infinity)
+      this.#nesting.set(symbol, depth);
+    return outcome;
+  }
+
+  /** Adds the name, the description and the constraints that fit. */
+  #finish(
+    outcome: ShapeOrRefusal,
+    written: TypeOrigin | undefined,
+    notes: ValueAnnotations | undefined,
+  ): ShapeOrRefusal {
+    if (outcome instanceof Refusal || outcome.kind === "ref") return outcome;
+    const name = written?.name;
+    if (!name && !notes) return this.intern(outcome);
+    const description = joinText(notes?.description, outcome.description);
+    const named = extend(outcome, { name: name || outcome.name, description });
+    // A result is described, not policed: a client would reject one that strays.
+    const constraints = this.isResult ? undefined : notes?.constraints;
+    return constraints
+      ? this.constrain(named, constraints)
+      : this.intern(named);
+  }
+
+  /** Applies each constraint to the shape, or the members of a union, that it fits. */
+  constrain(shape: Shape, constraints: Constraints): ShapeOrRefusal {
+    if (shape.kind === "union") {
+      const members = shape.members
+        .map((member) => this.constrain(member, constraints))
+        .filter((outcome): outcome is Shape => !(outcome instanceof Refusal));
+      return members.length > 1
+        ? this.intern({ ...shape, members })
+        : (members[0] ?? NO_LITERAL_LEFT);
+    }
+    if (shape.kind === "enum") {
+      const members = shape.members.filter(({ value }) =>
+        satisfiesConstraints(value, fitting(constraints, typeof value)),
+      );
+      return members.length > 0
+        ? this.intern({ ...shape, members })
+        : NO_LITERAL_LEFT;
+    }
+    const own = fitting(
+      constraints,
+      shape.kind === "tuple" ? "array" : shape.kind,
+    );
+    if (!own) return this.intern(shape);
+    return this.intern(
+      extend(shape, {
+        constraints: combineConstraints(shape.constraints, own),
+      }),
+    );
+  }
+
+  intern<S extends Shape>(shape: S): S {
+    return this.#interner.intern(shape);
+  }
+
+  /** Warns that an optional part of the type being read is left out. */
+  leaveOut({ problems: [problem] }: Refusal, what: string): void {
+    const path = [...this.trail.map(([step]) => step), ...problem!.path];
+    const declarations = this.trail.map(([, declaration]) => declaration);
+    const node =
+      problem!.node ??
+      declarations.findLast((own) => own && !isInstalled(own.getSourceFile()));
+    this.reading.report({
+      severity: "warning",
+      message: `In ${this.tool}, ${pathText({ path })} ${problem!.reason}, so ${what} is left out.`,
+      fix: "To say that this is meant, mark it @hidden, or leave it out with Omit or Exclude.",
+      at: node && this.reading.positionOf(node),
+    });
+  }
+}
+
+function fitting(
+  constraints: Constraints,
+  kind: string,
+): Constraints | undefined {
+  const all = listConstraints(constraints);
+  const kept = all.filter((entry) => CONSTRAINTS[entry[0]].fits === kind);
+  if (kept.length === 0) return undefined;
+  return all.length === 1 ? constraints : Object.fromEntries(kept);
+}
+
+function isSpeltOutInPlace({ node, start, scope }: TypeOrigin): boolean {
+  if (node !== start || scope) return false;
+  return (
+    ts.isTypeLiteralNode(node) ||
+    ts.isArrayTypeNode(node) ||
+    ts.isUnionTypeNode(node)
+  );
+}
+
+function nameOf(type: ts.Type): string | undefined {
+  const name = (type.aliasSymbol ?? type.getSymbol())?.name;
+  return name?.startsWith("__") ? undefined : name;
+}

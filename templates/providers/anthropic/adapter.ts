@@ -1,0 +1,286 @@
+// Anthropic's Messages API.
+
+import type {
+  Adapter,
+  Answer,
+  Method,
+  ObjectSchema,
+} from "../../runtime/conversation/adapter.js";
+import { cacheMarks } from "../../runtime/conversation/cache-marks.js";
+import type { ContentPart } from "../../runtime/results/content.js";
+import {
+  bindConversation,
+  type At,
+  type Common,
+  type Item,
+  type Listener,
+  type OrUntyped,
+  type RequestOf,
+  type SdkMethod,
+  type Send,
+  type Untyped,
+} from "../../runtime/conversation/conversation.js";
+import type { Outcome, RunOptions } from "../../runtime/conversation/loop.js";
+import type { ResultPart } from "../../runtime/results/text.js";
+import {
+  defined,
+  toolList,
+  type CacheTtl,
+  type Selection,
+} from "../../runtime/conversation/selection.js";
+import type { Toolset, ToolTable } from "../../runtime/dispatch/table.js";
+import type { Accumulator, Turn } from "../../runtime/conversation/turn.js";
+import { nameOf, reader, type Block, type Message } from "./reader.js";
+
+export interface CatalogTool {
+  name: string;
+  description?: string;
+  input_schema: ObjectSchema;
+  strict?: boolean;
+  input_examples?: Record<string, unknown>[];
+  cache_control?: { type: "ephemeral"; ttl?: CacheTtl };
+}
+
+export interface ToolFields {
+  tools: CatalogTool[];
+  tool_choice?:
+    | { type: "auto" | "any"; disable_parallel_tool_use?: boolean }
+    | { type: "tool"; name: string; disable_parallel_tool_use?: boolean }
+    | { type: "none" };
+}
+
+type ImageType = Extract<ContentPart, { type: "image" }>["mediaType"];
+
+export type ResultBlock =
+  | { type: "text"; text: string }
+  | {
+      type: "image";
+      source: { type: "base64"; media_type: ImageType; data: string };
+    }
+  | {
+      type: "document";
+      source:
+        | { type: "text"; media_type: "text/plain"; data: string }
+        | { type: "base64"; media_type: "application/pdf"; data: string };
+      title?: string;
+      context?: string;
+      citations: { enabled: true };
+    };
+
+export interface ResultMessage {
+  role: "user";
+  content: {
+    type: "tool_result";
+    tool_use_id: string;
+    content: string | ResultBlock[];
+    is_error?: true;
+  }[];
+}
+
+type Sdk<Create> = { messages: { create: Create } };
+type RequestFor<Client> = RequestOf<
+  Client,
+  At<At<Client, "messages">, "create">
+>;
+type AssistantMessage<Response> = {
+  role: "assistant";
+  content: OrUntyped<At<Response, "content">>;
+};
+
+export interface Api<T extends Toolset> extends Common<
+  T,
+  ToolFields,
+  ResultMessage
+> {
+  parseResponse: <Response extends { content: readonly unknown[] }>(
+    response: Response,
+  ) => Turn<AssistantMessage<Response>>;
+  createAccumulator: <Event = Untyped>(
+    onEvent?: Listener<T>,
+  ) => Accumulator<Event, AssistantMessage<At<Event, "message">>>;
+  run: <Client extends Sdk<SdkMethod> | Send>(
+    options: RunOptions<T, Client, RequestFor<Client>>,
+  ) => Promise<Outcome<T, OrUntyped<Item<At<RequestFor<Client>, "messages">>>>>;
+}
+
+interface Request extends Pick<Block, "cache_control"> {
+  messages?: Message[];
+  system?: string | Block[];
+  tools?: Block[];
+  container?: string | object | null;
+  output_config?: { format?: unknown };
+  tool_choice?: {
+    type: string;
+    name?: string;
+    disable_parallel_tool_use?: boolean;
+  };
+}
+
+export function bind<T extends Toolset>(
+  table: ToolTable,
+  catalog: CatalogTool[],
+): Api<T> {
+  function toolFields(selection: Selection, request: Request) {
+    const searchable = request.tools?.some(({ type }) =>
+      type?.startsWith("tool_search_tool"),
+    );
+    const tools = toolList<Block>(
+      selection,
+      catalog,
+      request.tools,
+      (tool) => tool.name,
+      searchable,
+    );
+    const some = tools.length > 0 || undefined;
+    return {
+      ...withCache(selection.cache, request, some && tools),
+      tool_choice: some && toolChoice(selection, request.tool_choice),
+    };
+  }
+
+  const adapter: Adapter<Request, Message> = {
+    history: (request) => request.messages ?? [],
+    scan({ role, content }) {
+      const blocks = blocksOf(content);
+      if (role !== "assistant") {
+        const settles = blocks.map((block) => block.tool_use_id);
+        return { prompt: settles.includes(undefined), settles };
+      }
+      const calls = blocks
+        .filter(({ type }) => type === "tool_use")
+        .map((block) => ({
+          id: block.id ?? "",
+          name: nameOf(block),
+          arguments: block.input,
+        }));
+      return { settles: "all", calls };
+    },
+    toolFields,
+    body: (request, { selection, messages, stream, container }) =>
+      defined({
+        ...request,
+        ...toolFields(selection, request),
+        messages: mayCite(request, messages) ? messages : messages.map(uncited),
+        container: inContainer(request.container, container),
+        stream: stream || undefined,
+      }),
+    clientKey: "messages",
+    send: (client: Sdk<Method>, body, { signal }) =>
+      client.messages.create(body, { signal }),
+    reader,
+    answer: (results) => [{ role: "user", content: results.map(toolResult) }],
+  };
+  return bindConversation(adapter, table);
+}
+
+function blocksOf(content: string | Block[] = []): Block[] {
+  return typeof content === "string"
+    ? [{ type: "text", text: content }]
+    : content;
+}
+
+/** Calls that the model's own code made can only be answered in its container. */
+function inContainer(own: Request["container"], id: string | undefined) {
+  if (!id) return own;
+  return own && typeof own === "object" ? { ...own, id } : id;
+}
+
+/** Citations are refused beside an output format, or a document without them. */
+function mayCite({ output_config }: Request, messages: Message[]): boolean {
+  const agrees = ({ type, citations, content }: Block): boolean =>
+    type === "document"
+      ? (citations as { enabled?: boolean } | null)?.enabled === true
+      : !Array.isArray(content) || content.every(agrees);
+  return !output_config?.format && messages.every(agrees);
+}
+
+/** Turns citations off for the documents in results. */
+function uncited<Holder extends Block>(holder: Holder): Holder {
+  const { type, content } = holder;
+  if (!Array.isArray(content)) return holder;
+  const change = (block: Block) =>
+    type === "tool_result" && block.type === "document"
+      ? { ...block, citations: { enabled: false } }
+      : uncited(block);
+  return { ...holder, content: content.map(change) };
+}
+
+function toolChoice(
+  { choice, parallel, relaxed }: Selection,
+  own: Request["tool_choice"],
+) {
+  let chosen = relaxed && own && own.type !== "none" ? { type: "auto" } : own;
+  if (typeof choice === "object") chosen = { type: "tool", name: choice.name };
+  else if (choice) chosen = { type: choice === "required" ? "any" : choice };
+  const single = !(parallel ?? !own?.disable_parallel_tool_use);
+  if (!single || chosen?.type === "none") return chosen;
+  return { type: "auto", ...chosen, disable_parallel_tool_use: true };
+}
+
+function withCache(
+  wanted: CacheTtl | undefined,
+  request: Request,
+  tools: Block[] | undefined,
+) {
+  if (!wanted) return { tools };
+  const system = blocksOf(request.system || []);
+  const marks = cacheMarks(
+    wanted,
+    tools && marksIn(tools),
+    system.length > 0 ? marksIn(system) : undefined,
+    marksIn([...(request.messages ?? []), request]),
+  );
+  return {
+    tools: tools && marked(tools, marks.tools),
+    ...(marks.system && { system: marked(system, marks.system) }),
+  };
+}
+
+function marksIn(blocks: Block[]): CacheTtl[] {
+  return blocks.flatMap(({ cache_control: mark, content }) => [
+    ...(Array.isArray(content) ? marksIn(content) : []),
+    ...(mark ? [mark.ttl ?? "5m"] : []),
+  ]);
+}
+
+function marked(blocks: Block[], ttl: CacheTtl | undefined): Block[] {
+  const last = blocks.map((block) => !block.defer_loading).lastIndexOf(true);
+  return blocks.map((block, at) =>
+    ttl && at === last
+      ? { ...block, cache_control: { type: "ephemeral", ttl } }
+      : block,
+  );
+}
+
+function toolResult({
+  id,
+  ok,
+  text,
+  parts,
+}: Answer): ResultMessage["content"][number] {
+  const content = parts?.map(resultBlock) ?? text;
+  return {
+    type: "tool_result",
+    tool_use_id: id,
+    content,
+    ...(!ok && { is_error: true }),
+  };
+}
+
+function resultBlock(part: ResultPart): ResultBlock {
+  if (part.type === "text") return { type: "text", text: part.text };
+  if (part.type === "image") {
+    const { mediaType: media_type, data } = part;
+    return { type: "image", source: { type: "base64", media_type, data } };
+  }
+  const isFile = part.type === "file";
+  return {
+    type: "document",
+    source: isFile
+      ? { type: "base64", media_type: part.mediaType, data: part.data }
+      : { type: "text", media_type: "text/plain", data: part.text },
+    ...(part.title && { title: part.title }),
+    ...(!isFile && part.source && { context: part.source }),
+    citations: { enabled: true },
+  };
+}

@@ -1,0 +1,195 @@
+// OpenAI's Responses API.
+
+import {
+  flaggedText,
+  type Adapter,
+  type Method,
+  type ObjectSchema,
+  type Step,
+} from "../../runtime/conversation/adapter.js";
+import {
+  bindConversation,
+  type At,
+  type Common,
+  type Item,
+  type Listener,
+  type OrUntyped,
+  type RequestOf,
+  type SdkMethod,
+  type Send,
+  type Untyped,
+} from "../../runtime/conversation/conversation.js";
+import type { Outcome, RunOptions } from "../../runtime/conversation/loop.js";
+import { partText, type ResultPart } from "../../runtime/results/text.js";
+import {
+  defined,
+  toolList,
+  type Selection,
+} from "../../runtime/conversation/selection.js";
+import type { Toolset, ToolTable } from "../../runtime/dispatch/table.js";
+import type { Accumulator, Turn } from "../../runtime/conversation/turn.js";
+import { calledName, isCut, reader, type Message } from "./reader.js";
+
+export interface CatalogTool {
+  type: "function";
+  name: string;
+  description?: string;
+  parameters: ObjectSchema;
+  strict: boolean;
+}
+
+export interface ToolFields {
+  tools: CatalogTool[];
+  tool_choice?:
+    "auto" | "required" | "none" | { type: "function"; name: string };
+  parallel_tool_calls?: boolean;
+}
+
+export type OutputPart =
+  | { type: "input_text"; text: string }
+  | { type: "input_image"; image_url: string }
+  | { type: "input_file"; filename: string; file_data: string };
+
+export interface ResultMessage {
+  type: "function_call_output";
+  call_id: string;
+  output: string | OutputPart[];
+}
+
+type Sdk<Create> = { responses: { create: Create } };
+type RequestFor<Client> = RequestOf<
+  Client,
+  At<At<Client, "responses">, "create">
+>;
+/** The SDK's output items are not input items, but its `instructions` are. */
+type InputItem<Response> = OrUntyped<Item<At<Response, "instructions">>>;
+
+export interface Api<T extends Toolset> extends Common<
+  T,
+  ToolFields,
+  ResultMessage
+> {
+  parseResponse: <Response extends { output: readonly unknown[] }>(
+    response: Response,
+  ) => Turn<InputItem<Response>>;
+  createAccumulator: <Event = Untyped>(
+    onEvent?: Listener<T>,
+  ) => Accumulator<Event, InputItem<At<Event, "response">>>;
+  run: <Client extends Sdk<SdkMethod> | Send>(
+    options: RunOptions<T, Client, RequestFor<Client>>,
+  ) => Promise<Outcome<T, OrUntyped<Item<At<RequestFor<Client>, "input">>>>>;
+}
+
+interface Request {
+  input?: string | Message[];
+  tools?: { type: string; name?: string }[];
+  tool_choice?: string | { type: string };
+  parallel_tool_calls?: boolean | null;
+  previous_response_id?: string | null;
+  conversation?: unknown;
+  store?: boolean | null;
+}
+
+export function bind<T extends Toolset>(
+  table: ToolTable,
+  catalog: CatalogTool[],
+): Api<T> {
+  function toolFields(selection: Selection, request: Request) {
+    const { choice, parallel, relaxed } = selection;
+    const searchable = request.tools?.some(
+      ({ type }) => type === "tool_search",
+    );
+    const tools = toolList(
+      selection,
+      catalog,
+      request.tools,
+      (tool) => tool.name,
+      searchable,
+    );
+    const own = relaxed ? relax(request.tool_choice) : request.tool_choice;
+    const some = tools.length > 0 || undefined;
+    return {
+      tools: some && tools,
+      tool_choice:
+        some &&
+        (typeof choice === "object"
+          ? { type: "function", name: choice.name }
+          : (choice ?? own)),
+      parallel_tool_calls: some && (parallel ?? request.parallel_tool_calls),
+    };
+  }
+
+  const adapter: Adapter<Request, Message> = {
+    history: ({ input = [] }) =>
+      typeof input === "string" ? [{ role: "user", content: input }] : input,
+    scan(item) {
+      const { type, role, call_id: id = "" } = item;
+      if (type === "function_call_output") return { settles: [id] };
+      if (type !== "function_call") return { prompt: role === "user" };
+      return {
+        calls: [
+          {
+            id,
+            name: calledName(table, item),
+            arguments: item.arguments,
+            truncated: isCut(item),
+          },
+        ],
+      };
+    },
+    toolFields,
+    body: (request, step) =>
+      defined({
+        ...request,
+        ...toolFields(step.selection, request),
+        ...unsent(request, step),
+        stream: step.stream || undefined,
+      }),
+    clientKey: "responses",
+    send: (client: Sdk<Method>, body, { signal }) =>
+      client.responses.create(body, { signal }),
+    reader,
+    answer: (results) =>
+      results.map((result): ResultMessage => ({
+        type: "function_call_output",
+        call_id: result.id,
+        output: result.parts?.map(outputPart) ?? flaggedText(result),
+      })),
+  };
+  return bindConversation(adapter, table);
+}
+
+function relax(choice: Request["tool_choice"]) {
+  if (!choice || choice === "none") return choice;
+  const isSubset =
+    typeof choice === "object" && choice.type === "allowed_tools";
+  return isSubset ? { ...choice, mode: "auto" } : "auto";
+}
+
+/** A server that keeps the conversation is sent only what it lacks. */
+function unsent(request: Request, { messages, stored }: Step<Message>) {
+  if (request.conversation) {
+    const length =
+      stored?.length ?? messages.map(isOutput).lastIndexOf(true) + 1;
+    return { input: messages.slice(length) };
+  }
+  if (!request.previous_response_id || request.store === false || !stored?.id) {
+    return { input: messages };
+  }
+  return {
+    input: messages.slice(stored.length),
+    previous_response_id: stored.id,
+  };
+}
+
+function isOutput({ type, id, role }: Message): boolean {
+  return type === "function_call" || (role === "assistant" && !!id);
+}
+
+function outputPart(part: ResultPart): OutputPart {
+  if (!("data" in part)) return { type: "input_text", text: partText(part) };
+  const url = `data:${part.mediaType};base64,${part.data}`;
+  if (part.type === "image") return { type: "input_image", image_url: url };
+  const filename = `${part.title.replace(/\.pdf$/i, "")}.pdf`;
+  return { type: "input_file", filename, file_data: url };
+}

@@ -1,0 +1,215 @@
+import type { Reader } from "../../runtime/conversation/adapter.js";
+import { defined } from "../../runtime/conversation/selection.js";
+import type { ToolTable } from "../../runtime/dispatch/table.js";
+import type {
+  Draft,
+  Stops,
+  TurnBuilder,
+} from "../../runtime/conversation/turn-builder.js";
+
+export interface Message {
+  type?: string;
+  id?: string;
+  role?: string;
+  status?: string;
+  content?: string | { type: string; text?: string; refusal?: string }[];
+  call_id?: string;
+  name?: string;
+  namespace?: string;
+  arguments?: string;
+}
+
+interface Reply {
+  id?: string;
+  status?: string;
+  output?: Message[];
+  incomplete_details?: { reason?: string } | null;
+  error?: { message?: string } | null;
+  usage?: {
+    input_tokens?: number;
+    output_tokens?: number;
+    input_tokens_details?: {
+      cached_tokens?: number;
+      cache_write_tokens?: number;
+    };
+  } | null;
+}
+
+interface Event extends Pick<Reply, "error"> {
+  type: string;
+  response?: Reply;
+  output_index?: number;
+  item?: Message;
+  delta?: string;
+  arguments?: string;
+  message?: string;
+}
+
+/** A status, or the reason for the status `incomplete`. */
+const STOPS: Stops = {
+  completed: "tool_calls",
+  incomplete: "truncated",
+  max_output_tokens: "truncated",
+  max_messages: "truncated",
+  reasoning_deadline_exceeded: "truncated",
+  steered: "truncated",
+  content_filter: "refused",
+};
+
+export function isCut({ status }: Message): boolean {
+  return status === "incomplete" || status === "in_progress";
+}
+
+/**
+ * A function in one of the request's own namespaces must not pass for a tool of
+ * the same name. A deferred tool of ours comes as its own namespace.
+ */
+export function calledName(
+  table: ToolTable,
+  { name = "", namespace }: Message,
+): string {
+  return namespace && namespace !== name && table.has(name)
+    ? `${namespace}.${name}`
+    : name;
+}
+
+interface Slot {
+  item: Message;
+  call: Draft | undefined;
+  /** The text that has been streamed. */
+  text: string;
+  done: boolean;
+}
+
+export function reader(turn: TurnBuilder): Reader<Message> {
+  const slots = new Map<number | undefined, Slot>();
+
+  function start(index: number | undefined, item: Message): Slot {
+    const isCall = item.type === "function_call";
+    const call = isCall
+      ? turn.open(item.call_id, calledName(turn.table, item), item.arguments)
+      : undefined;
+    const slot = { item, call, text: "", done: false };
+    slots.set(index, slot);
+    return slot;
+  }
+
+  /** The whole arguments outrank the pieces, which some servers never send. */
+  function settle(call: Draft, whole = call.text) {
+    if (call.text === "") turn.append(call, whole);
+    call.text = whole || call.text;
+  }
+
+  function complete(index: number | undefined, item: Message) {
+    const slot = slots.get(index) ?? start(index, item);
+    if (slot.done || slot.item.type !== item.type) return;
+    Object.assign(slot, { item, done: true });
+    if (slot.call) settle(slot.call, item.arguments);
+    turn.close(slot.call);
+    if (item.type !== "message" || !Array.isArray(item.content)) return;
+    for (const part of item.content) {
+      if (!slot.text) turn.say(part.text ?? part.refusal);
+      if (part.type === "refusal") turn.end("refused");
+    }
+  }
+
+  function response({ id, status, output, usage, ...rest }: Reply) {
+    turn.responseId = id;
+    if (rest.error) turn.end("error", rest.error.message);
+    turn.endWith(STOPS, rest.incomplete_details?.reason ?? status);
+    // The last event repeats what was streamed, not always at the same index.
+    const streamed = new Map(
+      [...slots].map(([index, { item }]) => [item.call_id, index]),
+    );
+    output?.forEach((item, index) =>
+      complete(
+        item.call_id ? (streamed.get(item.call_id) ?? index) : index,
+        item,
+      ),
+    );
+    for (const { item, call } of slots.values()) {
+      if (call && isCut(item)) turn.end("truncated");
+    }
+    turn.usage = {
+      input: usage?.input_tokens ?? 0,
+      output: usage?.output_tokens ?? 0,
+      cacheRead: usage?.input_tokens_details?.cached_tokens ?? 0,
+      cacheWrite: usage?.input_tokens_details?.cache_write_tokens ?? 0,
+    };
+  }
+
+  function event(sent: Event) {
+    const { type, output_index: index, item, delta } = sent;
+    const slot = slots.get(index);
+    switch (type) {
+      case "response.function_call_arguments.delta":
+        return slot?.call && turn.append(slot.call, delta);
+      case "response.function_call_arguments.done":
+        return slot?.call && settle(slot.call, sent.arguments);
+      case "response.output_text.delta":
+      case "response.refusal.delta":
+        (slot ?? start(index, { type: "message", role: "assistant" })).text +=
+          delta;
+        return turn.say(delta);
+      case "response.output_item.added":
+        return item && void start(index, item);
+      case "response.output_item.done":
+        return item && complete(index, item);
+      case "response.completed":
+      case "response.incomplete":
+      case "response.failed":
+        return response({
+          status: type.slice("response.".length),
+          ...sent.response,
+        });
+      case "error":
+        return turn.end("error", (sent.error ?? sent).message);
+    }
+  }
+
+  function toInput({ item, call, text, done }: Slot): Message[] {
+    if (call) {
+      const {
+        id,
+        name,
+        input,
+        json = JSON.stringify(input),
+      } = turn.sendable(call);
+      return [
+        {
+          ...replayable(item),
+          call_id: id,
+          name: item.namespace ? (item.name ?? name) : name,
+          arguments: json,
+        },
+      ];
+    }
+    if (item.type !== "message") return done ? [replayable(item)] : [];
+    if (done) {
+      const { content = [] } = item;
+      if (typeof content === "string") return [item];
+      return content.length > 0
+        ? [{ ...item, content: content.map(replayable) }]
+        : [];
+    }
+    const content = [{ type: "output_text", text, annotations: [] }];
+    return text ? [{ ...item, status: "incomplete", content }] : [];
+  }
+
+  const messages = () =>
+    turn.trim(
+      [...slots.values()].flatMap(toInput),
+      ({ type }) => type === "reasoning",
+    );
+  return { response, event, messages };
+}
+
+/** Drops what only an output item has, or what the SDK's `parse` adds. */
+function replayable<Part extends object>(part: Part): Part {
+  const absent = {
+    created_by: undefined,
+    parsed: undefined,
+    parsed_arguments: undefined,
+  };
+  return defined({ ...part, ...absent });
+}

@@ -1,0 +1,189 @@
+import type { Adapter, Step } from "./adapter.js";
+import type { ToolCall, ToolResult } from "../dispatch/calls.js";
+import { dispatchAll, pendingCalls } from "../dispatch/dispatch.js";
+import { emit } from "../dispatch/events.js";
+import { exchange, sender } from "./exchange.js";
+import { answerMessages, review } from "./history.js";
+import { toolName } from "../dispatch/lookup.js";
+import type {
+  AnyTools,
+  DispatchOptions,
+  ParsedCall,
+  ResultLimits,
+} from "../dispatch/options.js";
+import { select, type Selection, type ToolOptions } from "./selection.js";
+import type { Toolset, ToolTable } from "../dispatch/table.js";
+import { TurnBuilder } from "./turn-builder.js";
+import { addUsage, noUsage, type Stop, type Usage } from "./turn.js";
+
+export type RunOptions<T extends Toolset, Client, Request> = {
+  /** The official SDK's client, or a function that sends a request body. */
+  client: Client;
+  request: Request;
+  stream?: boolean | undefined;
+  /** How many requests may be sent. 20 by default. */
+  maxTurns?: number | undefined;
+} & ToolOptions<T> &
+  DispatchOptions<T> &
+  ResultLimits;
+
+export interface Outcome<T extends Toolset, Message> {
+  /** The text of the last turn. */
+  text: string;
+  /** The request's history and all that the run added to it. */
+  messages: Message[];
+  stop: Stop | "max_turns" | "approval" | "aborted";
+  results: ToolResult<T>[];
+  /** The calls that await approval. */
+  pending: ParsedCall<T>[];
+  usage: Usage;
+  /** The provider's own words for a `stop` of `error`. */
+  reason?: string;
+  /** The last response's id, where the provider keeps conversations. */
+  responseId?: string;
+  /** Where the provider runs the model's code. A resumed request names it. */
+  container?: string;
+}
+
+type Options = RunOptions<AnyTools, unknown, { stream?: unknown }>;
+type Progress = Omit<Outcome<AnyTools, unknown>, "stop">;
+
+const NOT_ALLOWED =
+  "The call did not run, because none was allowed in this turn.";
+const PASSED_OVER =
+  "The conversation went on without this call's result. Do not assume that it ran.";
+
+/** Carries a conversation on until the model needs no more results. */
+export async function run(
+  adapter: Adapter,
+  table: ToolTable,
+  options: Options,
+): Promise<Outcome<AnyTools, unknown>> {
+  const progress: Progress = {
+    text: "",
+    messages: [...adapter.history(options.request)],
+    results: [],
+    pending: [],
+    usage: noUsage(),
+  };
+  try {
+    const stop = await converse(adapter, table, options, progress);
+    return { ...progress, stop };
+  } catch (error) {
+    throw carrying(error, progress);
+  }
+}
+
+async function converse(
+  adapter: Adapter,
+  table: ToolTable,
+  options: Options,
+  progress: Progress,
+): Promise<Outcome<AnyTools, unknown>["stop"]> {
+  const { request, client, signal, onEvent, maxTurns = 20 } = options;
+  if (!(maxTurns >= 1)) throw new Error("maxTurns must be at least 1.");
+  const send = sender(adapter, client);
+  const stream = options.stream ?? request.stream === true;
+  const { messages, results } = progress;
+  const selected = select(table, options);
+  const record = (answered: ToolResult<AnyTools>[], at = messages.length) => {
+    for (const result of answered) results.push(result);
+    messages.splice(
+      at,
+      0,
+      ...answerMessages(adapter, table, answered, options),
+    );
+  };
+  const deny = (calls: ToolCall[], message: string) =>
+    calls.map((call) => denial(call, message, options));
+  const { length } = messages;
+  for (const [at, left] of review(adapter, messages).passedOver)
+    record(deny(left, PASSED_OVER), at + messages.length - length);
+  // Afresh, since an id may come from a call's place.
+  const { ids, open, underWay } = review(adapter, messages);
+  let calls = open;
+  let stored: Step<unknown>["stored"];
+  let turnsLeft = Math.floor(maxTurns);
+  let selection = underWay ? relax(selected) : selected;
+
+  for (; ; selection = relax(selected)) {
+    if (!options.approve && !signal?.aborted) {
+      progress.pending = pendingCalls(table, calls, options);
+      if (progress.pending.length > 0) return "approval";
+    }
+    record(await dispatchAll(table, calls, options));
+    if (signal?.aborted) return "aborted";
+
+    if (turnsLeft === 1 && !adapter.lacksNone) {
+      selection = { ...selection, choice: "none" };
+    }
+    const builder = new TurnBuilder(table, onEvent, ids, messages.length);
+    const reader = adapter.reader(builder);
+    const { container } = progress;
+    const step = {
+      selection,
+      stream,
+      stored,
+      container,
+      messages: [...messages],
+    };
+    do {
+      const body = adapter.body(request, { ...step, token: builder.token });
+      builder.resume();
+      await exchange(send, body, reader, { stream, signal });
+    } while (--turnsLeft > 0 && builder.canResume && !signal?.aborted);
+
+    const turn = builder.finish(reader);
+    progress.text = turn.text;
+    progress.usage = addUsage(progress.usage, turn.usage);
+    if (builder.container) progress.container = builder.container;
+    if (signal?.aborted && turn.stop === "truncated") return "aborted";
+    if (turn.stop === "error") {
+      progress.reason = turn.reason ?? "";
+      return "error";
+    }
+    for (const message of turn.messages) messages.push(message);
+    stored = { id: builder.responseId, length: messages.length };
+    if (stored.id) progress.responseId = stored.id;
+
+    // Some servers ignore a choice of none.
+    const mayCall = turnsLeft > 0 && selection.choice !== "none";
+    calls = turn.stop === "tool_calls" && mayCall ? turn.calls : [];
+    if (turn.stop !== "tool_calls")
+      record(await dispatchAll(table, turn.calls, options));
+    else if (!mayCall) record(deny(turn.calls, NOT_ALLOWED));
+    if (turn.stop !== "tool_calls" && turn.stop !== "paused") return turn.stop;
+    if (turnsLeft === 0) return "max_turns";
+  }
+}
+
+/** A choice that forces a call would otherwise never let the model answer. */
+function relax(selection: Selection): Selection {
+  const { choice } = selection;
+  const forcing = choice === "required" || typeof choice === "object";
+  return { ...selection, relaxed: true, choice: forcing ? "auto" : choice };
+}
+
+function denial(
+  call: ToolCall,
+  message: string,
+  { onEvent }: Options,
+): ToolResult<AnyTools> {
+  const about = { id: call.id, name: toolName(call.name) };
+  const error = { kind: "denied" as const, message };
+  const result = { ...about, ok: false as const, error };
+  emit(onEvent, { type: "result", ...about, result });
+  return result;
+}
+
+/** The fields are not enumerable, so a logged error shows no conversation. */
+function carrying(thrown: unknown, progress: Progress): unknown {
+  const error = Object.isExtensible(thrown)
+    ? thrown
+    : Object.assign(new Error("The request failed."), { cause: thrown });
+  for (const key of ["messages", "results", "usage", "container"] as const) {
+    const field = { value: progress[key], configurable: true, writable: true };
+    Object.defineProperty(error, key, field);
+  }
+  return error;
+}

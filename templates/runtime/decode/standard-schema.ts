@@ -1,0 +1,102 @@
+import { parse } from "./arguments.js";
+import type { Issue, Parsed } from "../dispatch/calls.js";
+import type {
+  NameOf,
+  ToolEntry,
+  Toolset,
+  ToolTable,
+} from "../dispatch/table.js";
+
+type JsonSchema = Record<string, unknown>;
+type Converter = (options: { readonly target: string }) => JsonSchema;
+
+interface StandardIssue {
+  readonly message: string;
+  readonly path?: readonly (string | number)[];
+}
+
+/** Standard Schema and Standard JSON Schema: https://standardschema.dev */
+export interface ToolSchema<Arguments> {
+  readonly "~standard": {
+    readonly version: 1;
+    readonly vendor: string;
+    readonly types?: { readonly input: unknown; readonly output: Arguments };
+    readonly validate: (
+      value: unknown,
+    ) =>
+      | { readonly value: Arguments; readonly issues?: undefined }
+      | { readonly issues: readonly StandardIssue[] };
+    readonly jsonSchema: {
+      readonly input: Converter;
+      readonly output: Converter;
+    };
+  };
+}
+
+export type Schemas<T extends Toolset> = {
+  readonly [Name in NameOf<T>]: ToolSchema<T["arguments"][Name]>;
+};
+
+export function bindSchemas<T extends Toolset>(
+  getTable: () => ToolTable,
+  inputSchemas: readonly (readonly [name: string, schema: object])[],
+): Schemas<T> {
+  const schemas = inputSchemas.map(([name, schema]) => [
+    name,
+    toolSchema(schema, (value) =>
+      parse(getTable().get(name) as ToolEntry, value),
+    ),
+  ]);
+  return Object.fromEntries(schemas) as Schemas<T>;
+}
+
+export function toolSchema(
+  schema: object,
+  check: (value: unknown) => Parsed<unknown>,
+): ToolSchema<unknown> {
+  const convert: Converter = ({ target }) => {
+    // A copy, because frameworks edit what they are given.
+    const copy = JSON.parse(JSON.stringify(schema)) as JsonSchema;
+    if (target === "draft-07") rewriteTuples(copy);
+    else if (target !== "draft-2020-12") {
+      throw new Error(`Expected draft-2020-12 or draft-07, got ${target}.`);
+    }
+    return copy;
+  };
+  return {
+    "~standard": {
+      version: 1,
+      vendor: "toolwright",
+      validate(value) {
+        const parsed = check(value);
+        if (parsed.ok === true) return { value: parsed.value };
+        const { issues, message } = parsed.error;
+        return { issues: issues?.length ? issues.map(split) : [{ message }] };
+      },
+      jsonSchema: { input: convert, output: convert },
+    },
+  };
+}
+
+/** Turns the path `lines[2]["unit price"]` into its keys. */
+function split({ path, message }: Issue): StandardIssue {
+  const steps = path.match(/\[(?:\d+|"(?:\\.|[^"\\])*")\]|[^.[\]]+/g) ?? [];
+  const toKey = (step: string): string | number =>
+    step.startsWith("[") ? JSON.parse(step.slice(1, -1)) : step;
+  return { message, path: steps.map(toKey) };
+}
+
+/** Tuples are all that draft 7 would misread in a generated schema. */
+function rewriteTuples(schema: JsonSchema): void {
+  const { items, prefixItems, additionalProperties } = schema;
+  const groups = ["properties", "patternProperties", "$defs", "anyOf", "allOf"]
+    .map((keyword) => schema[keyword])
+    .concat([prefixItems, [items, additionalProperties]]);
+  for (const child of groups.flatMap((group) => Object.values(group ?? {}))) {
+    if (child && typeof child === "object") rewriteTuples(child as JsonSchema);
+  }
+  if (!prefixItems) return;
+  if (items !== undefined) schema["additionalItems"] = items;
+  schema["items"] = prefixItems;
+  delete schema["prefixItems"];
+}

@@ -1,0 +1,71 @@
+import type { Decode } from "../decode/decoder.js";
+import type { Signal } from "../decode/platform.js";
+
+/** The types of one project's tools. `tools.ts` declares the real ones. */
+export interface Toolset {
+  /** Each tool's parsed arguments, by tool name. */
+  arguments: object;
+  /** What each tool's function resolves to, by tool name. */
+  returns: object;
+  context: object;
+  group: string;
+}
+
+export type NameOf<T extends Toolset> = keyof T["arguments"] & string;
+
+/**
+ * Where a result holds `@hidden` properties. Numbers are indexes into the same
+ * list of masks, whose first applies to the result itself.
+ */
+export interface Mask {
+  /** Keys to remove from an object. */
+  hide?: string[];
+  /** The masks of named properties. */
+  keys?: [key: string, mask: number][];
+  /** The mask of every other property, and of elements and `Map` values. */
+  each?: number;
+}
+
+export interface ToolEntry<Arguments = unknown, Context = unknown> {
+  decode: Decode<Arguments>;
+  run(args: Arguments, context: Context, signal: Signal): unknown;
+  /** The keys of the context that `run` cannot do without. */
+  needs?: string[];
+  /** Text with `{argument}` or `{argument.property}` placeholders. */
+  label?: string;
+  groups?: string[];
+  readonly?: true;
+  idempotent?: true;
+  destructive?: true;
+  approval?: true;
+  defer?: true;
+  /** In milliseconds. */
+  timeout?: number;
+  masks?: Mask[];
+}
+
+/** The dispatch table, in catalog order. */
+export type ToolTable = ReadonlyMap<string, ToolEntry>;
+
+/** Builds one row of the table, tying `run` to what `decode` gives. */
+export function row<Arguments, Context>(
+  name: string,
+  entry: ToolEntry<Arguments, Context>,
+): [string, ToolEntry] {
+  return [name, entry];
+}
+
+/**
+ * Gives the members of what `bind` makes, calling it on first use. A tool's file
+ * may import a provider's module, which then loads before the table exists.
+ */
+export function lazily<Api>(
+  bind: () => Api,
+): <Name extends keyof Api>(name: Name) => Api[Name] {
+  let api: Api | undefined;
+  return (name) =>
+    ((...args: unknown[]) =>
+      ((api ??= bind())[name] as (...args: unknown[]) => unknown)(
+        ...args,
+      )) as never;
+}

@@ -1,0 +1,80 @@
+import type { ToolResult } from "../dispatch/calls.js";
+import { isContent, type ContentPart } from "./content.js";
+import type { AnyTools, ResultLimits } from "../dispatch/options.js";
+import { toBase64 } from "../decode/bytes.js";
+import { toJson, wellFormed, type Json } from "./json.js";
+import type { ToolTable } from "../dispatch/table.js";
+
+/** A part of a `content()` result, with its bytes as base64. */
+export type ResultPart = ContentPart<string>;
+
+/** What the model sees of a result, in each form that a provider may take. */
+export interface Rendered {
+  /** Never blank. For `content()`, what a text-only API is sent. */
+  text: string;
+  /** The result as a JSON value, or `text` where it is cut or has no value. */
+  json: Json;
+  /** Only for `content()`. Never empty, and no text in it is blank. */
+  parts?: ResultPart[];
+}
+
+const NOTHING = "The call finished and returned nothing.";
+
+export function renderResult(
+  table: ToolTable,
+  result: ToolResult<AnyTools>,
+  limits?: ResultLimits,
+): Rendered {
+  const limit = limits?.maxResultLength ?? 200_000;
+  if (result.ok === false) return plain(cut(result.error.message, limit));
+  try {
+    if (isContent(result.value)) return renderParts(result.value.parts, limit);
+    const masks = table.get(result.name)?.masks ?? [];
+    const json = toJson(result.value, masks, limit);
+    if (json === undefined) return plain(NOTHING);
+    const isText = typeof json === "string" && json.trim() !== "";
+    const text = isText ? json : JSON.stringify(json);
+    return text.length > limit ? plain(cut(text, limit)) : { text, json };
+  } catch {
+    return plain("The call finished, but its result could not be read.");
+  }
+}
+
+/** A part as text, for a provider that does not take its kind. */
+export function partText(part: ResultPart): string {
+  if (part.type === "text") return part.text;
+  if (part.type === "document") {
+    const source = part.source ? ` (${part.source})` : "";
+    return `${part.title}${source}\n${part.text}`;
+  }
+  const what = part.type === "image" ? "An image" : `The file "${part.title}"`;
+  return `[${what} (${part.mediaType}) was left out: it cannot be sent here.]`;
+}
+
+function renderParts(given: readonly ContentPart[], limit: number): Rendered {
+  const parts: ResultPart[] = [];
+  let room = limit;
+  for (const part of given) {
+    if ("data" in part) {
+      const { data } = part;
+      const base64 = typeof data === "string" ? data : toBase64(data);
+      parts.push({ ...part, data: base64 });
+    } else if (room >= 0) {
+      const text = cut(part.text, room, limit);
+      room -= part.text.length;
+      if (text.trim()) parts.push({ ...part, text });
+    }
+  }
+  if (parts.length === 0) parts.push({ type: "text", text: NOTHING });
+  return { ...plain(wellFormed(parts.map(partText).join("\n\n"))), parts };
+}
+
+function plain(text: string): Rendered {
+  return { text, json: text };
+}
+
+function cut(text: string, room: number, limit = room): string {
+  if (text.length <= room) return wellFormed(text);
+  const kept = text.slice(0, room).replace(/[\ud800-\udbff]$/, "");
+  return `${wellFormed(kept)}\n[Cut: the result is over ${limit} characters.]`;
+}
