@@ -1,5 +1,5 @@
 import { matchesShape } from "../model/matches-shape.js";
-import { discriminatorOf, tagOf } from "../import/unions.js";
+import { discriminatorOf, tagOf } from "../model/unions.js";
 import {
   alternatives,
   resolve,

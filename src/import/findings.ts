@@ -1,6 +1,5 @@
-import type { JsonFile } from "../support/json-file.js";
 import type { Diagnostic, Position } from "../model/diagnostic.js";
-import type { JsonNode } from "./node.js";
+import type { JsonNode, JsonPath } from "./json-node.js";
 
 interface Finding extends Omit<Diagnostic, "at"> {
   nodes: Set<JsonNode>;
@@ -8,16 +7,15 @@ interface Finding extends Omit<Diagnostic, "at"> {
 
 /** Gathers diagnostics. Catalogs repeat their habits, so a cause is told once, with all its places. */
 export class Findings {
-  readonly #file: JsonFile;
+  readonly #locate: (path: JsonPath) => Position;
   readonly #byMessage = new Map<string, Finding>();
 
-  constructor(file: JsonFile) {
-    this.#file = file;
+  constructor(locate: (path: JsonPath) => Position) {
+    this.#locate = locate;
   }
 
   positionOf(node: JsonNode): Position {
-    const keys = node.lineage.map(({ key }) => key);
-    return this.#file.positionOf(keys.reverse().slice(1));
+    return this.#locate(node.path);
   }
 
   warn(node: JsonNode, message: string, fix?: string): void {
@@ -26,6 +24,13 @@ export class Findings {
 
   error(node: JsonNode, message: string, fix?: string): void {
     this.#add(node, { severity: "error", message, fix });
+  }
+
+  /** Each finding at each of its places. */
+  get all(): { node: JsonNode; message: string }[] {
+    return [...this.#byMessage.values()].flatMap(({ nodes, message }) =>
+      Array.from(nodes, (node) => ({ node, message })),
+    );
   }
 
   get diagnostics(): Diagnostic[] {

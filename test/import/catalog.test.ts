@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { fitNames } from "../../src/import/tool-names.js";
+import { fitNames } from "../../src/import/catalog/tool-names.js";
 import { object, read } from "./support.js";
 
 const schema = object({ city: { type: "string" } });

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { check, resolveConfig } from "prettier";
 import { expect, test } from "vitest";
 import { z } from "zod";
-import { convertTools } from "../../src/import/convert.js";
+import { convertTools } from "../../src/import/catalog/convert.js";
 import { PROVIDER_IDS } from "../../src/providers/index.js";
 import { project } from "../support/project.js";
 import { object, read } from "./support.js";

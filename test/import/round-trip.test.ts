@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { diffTools } from "../../src/diff/tools.js";
-import { writeSource } from "../../src/import/source.js";
+import { writeSource } from "../../src/import/scaffold/source.js";
 import { OUT, project } from "../support/project.js";
 import {
   anySchema,

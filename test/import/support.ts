@@ -1,6 +1,6 @@
 import { Ajv2020 } from "ajv/dist/2020.js";
 import fc from "fast-check";
-import { readCatalog } from "../../src/import/catalog.js";
+import { readCatalog } from "../../src/import/catalog/read-catalog.js";
 import { parseJsonText } from "../../src/support/json-file.js";
 
 /** Reads a catalog as if from a file indented by two spaces. */

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
-import { readCatalog } from "../../import/catalog.js";
-import { convertTools } from "../../import/convert.js";
+import { readCatalog } from "../../import/catalog/read-catalog.js";
+import { convertTools } from "../../import/catalog/convert.js";
 import { readJsonFile } from "../../support/json-file.js";
 import { hasErrors } from "../../model/diagnostic.js";
 import type { ProviderId } from "../../providers/index.js";

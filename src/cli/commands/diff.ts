@@ -5,7 +5,7 @@ import type { ProjectFlags } from "../../config.js";
 import { formatChanges } from "../../diff/markdown.js";
 import { diffTools } from "../../diff/tools.js";
 import { CATALOG_FILE } from "../../emit/files.js";
-import { readCatalog } from "../../import/catalog.js";
+import { readCatalog } from "../../import/catalog/read-catalog.js";
 import { toPosix } from "../../support/tracked-fs.js";
 import {
   parseJsonText,

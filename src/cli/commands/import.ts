@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { localFormatter, prettierFailed } from "../../emit/print/prettier.js";
-import { readCatalog } from "../../import/catalog.js";
-import { writeSource } from "../../import/source.js";
+import { readCatalog } from "../../import/catalog/read-catalog.js";
+import { writeSource } from "../../import/scaffold/source.js";
 import { readJsonFile } from "../../support/json-file.js";
 import { DiagnosticError, hasErrors } from "../../model/diagnostic.js";
 import { counted } from "../../model/wording.js";

@@ -3,10 +3,10 @@ import {
   reachable,
   type RefShape,
   type Shape,
-} from "../model/shape.js";
+} from "../../model/shape.js";
 
 /** Numbers shapes so that equal ones get equal numbers, even from different tools. */
-export class Structures {
+export class StructureIds {
   readonly #numbers = new Map<string, number>();
 
   /** For the shapes under one root, whose recursive types have distinct names. */

@@ -1,4 +1,4 @@
-import { satisfiesConstraints } from "../model/satisfies-constraints.js";
+import { satisfiesConstraints } from "../../model/satisfies-constraints.js";
 import {
   combineConstraints,
   CONSTRAINT_NAMES,
@@ -8,11 +8,11 @@ import {
   type Bound,
   type ConstraintName,
   type Constraints,
-} from "../model/constraints.js";
-import { quote } from "./findings.js";
+} from "../../model/constraints.js";
+import { quote } from "../findings.js";
 import type { JsonType } from "./keywords.js";
-import type { JsonNode } from "./node.js";
-import { fieldsOf, type Reading } from "./reading.js";
+import type { JsonNode } from "../json-node.js";
+import { fieldsOf, type SchemaContext } from "./context.js";
 
 const OPPOSITES: [low: ConstraintName, high: ConstraintName][] = [
   ["minimum", "maximum"],
@@ -29,13 +29,13 @@ const fitOf = (type: JsonType): string =>
 /** The constraints that the schemas put on values of one type. */
 export function readConstraints(
   type: JsonType,
-  reading: Reading,
+  context: SchemaContext,
 ): Constraints | undefined {
   let all: Constraints = type === "integer" ? { integer: true } : {};
   for (const name of CONSTRAINT_NAMES) {
     if (name === "integer" || CONSTRAINTS[name].fits !== fitOf(type)) continue;
-    for (const field of fieldsOf(reading, name)) {
-      const bound = readBound(name, field, reading);
+    for (const field of fieldsOf(context, name)) {
+      const bound = readBound(name, field, context);
       if (bound === undefined || addsNothing(name, bound, type)) continue;
       const [tag, first] = [exclusiveForm(name, field) ?? name, all[name]];
       if (
@@ -43,7 +43,7 @@ export function readConstraints(
         first !== bound &&
         /^(format|multipleOf)$/.test(name)
       )
-        reading.describe(field, `A type can hold only one ${quote(name)}`);
+        context.describe(field, `A type can hold only one ${quote(name)}`);
       else all = combineConstraints(all, { [tag]: bound })!;
     }
   }
@@ -55,8 +55,8 @@ export function readConstraints(
       (least === most && !`${low}${high}`.includes("exclusive"))
     )
       continue;
-    reading.describe(
-      fieldsOf(reading, low)[0]!,
+    context.describe(
+      fieldsOf(context, low)[0]!,
       `${low} ${least} and ${high} ${most} contradict each other`,
       `Stated bounds: ${low} ${least}, ${high} ${most}.`,
     );
@@ -67,15 +67,18 @@ export function readConstraints(
 }
 
 /** Names constraints that are about none of the value's types, such as `maximum` on a string. */
-export function describeMisfits(types: JsonType[], reading: Reading): void {
-  if (reading.inBranch || types.every((type) => type === "null")) return;
+export function describeMisfits(
+  types: JsonType[],
+  context: SchemaContext,
+): void {
+  if (context.inBranch || types.every((type) => type === "null")) return;
   const fits = types.map(fitOf);
   for (const name of CONSTRAINT_NAMES) {
     if (name === "integer" || fits.includes(CONSTRAINTS[name].fits)) continue;
-    for (const field of fieldsOf(reading, name)) {
+    for (const field of fieldsOf(context, name)) {
       if (name === "format" && NUMBER_FORMATS.test(String(field.value)))
         continue;
-      reading.describe(
+      context.describe(
         field,
         `${quote(name)} does not apply to ${types.join(" or ")}`,
       );
@@ -89,14 +92,14 @@ const NUMBER_FORMATS = /^(int32|int64|float|double|enum)$/;
 function readBound(
   name: ConstraintName,
   field: JsonNode,
-  reading: Reading,
+  context: SchemaContext,
 ): Bound | undefined {
   const { takes } = CONSTRAINTS[name];
   const { value } = field;
   if (takes === "format") {
     if (FORMATS.has(String(value))) return String(value);
     if (value !== "enum")
-      reading.describe(
+      context.describe(
         field,
         `The format ${quote(value)} cannot be checked`,
         `Format: ${String(value)}.`,
@@ -120,7 +123,7 @@ function readBound(
       bound = number;
   }
   if (bound === undefined)
-    reading.describe(
+    context.describe(
       field,
       `${quote(value)} is not a valid ${name} in JavaScript`,
     );

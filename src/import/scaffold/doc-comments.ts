@@ -1,7 +1,7 @@
-import { listConstraints, type Constraints } from "../model/constraints.js";
-import type { Json } from "../model/json.js";
-import type { Shape } from "../model/shape.js";
-import { joinText } from "../model/wording.js";
+import { listConstraints, type Constraints } from "../../model/constraints.js";
+import type { Json } from "../../model/json.js";
+import type { Shape } from "../../model/shape.js";
+import { joinText } from "../../model/wording.js";
 
 const LINE_BREAK = /\r\n|[\r\n\u2028\u2029]/;
 

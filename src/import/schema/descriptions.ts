@@ -1,12 +1,12 @@
-import { joinText } from "../model/wording.js";
-import type { Findings } from "./findings.js";
-import type { JsonNode } from "./node.js";
+import { joinText } from "../../model/wording.js";
+import type { Findings } from "../findings.js";
+import type { JsonNode } from "../json-node.js";
 
 const squash = (text: string): string =>
   text.toLowerCase().replace(/[\s_-]/g, "");
 
 /** What a schema says in words: its description and its other annotations. */
-export function wordsOf(
+export function descriptionOf(
   node: JsonNode,
   findings: Findings,
 ): string | undefined {

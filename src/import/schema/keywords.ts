@@ -1,6 +1,6 @@
-import { isJsonObject, type Json } from "../model/json.js";
-import { quote, type Findings } from "./findings.js";
-import type { JsonNode } from "./node.js";
+import { isJsonObject, type Json } from "../../model/json.js";
+import { quote, type Findings } from "../findings.js";
+import type { JsonNode } from "../json-node.js";
 
 const words = (text: string): string[] => text.trim().split(/\s+/);
 

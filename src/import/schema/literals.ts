@@ -1,29 +1,29 @@
-import { satisfiesConstraints } from "../model/satisfies-constraints.js";
-import { isJsonObject, type Json } from "../model/json.js";
-import type { Shape } from "../model/shape.js";
-import { readConstraints } from "./bounds.js";
-import { quote } from "./findings.js";
+import { satisfiesConstraints } from "../../model/satisfies-constraints.js";
+import { isJsonObject, type Json } from "../../model/json.js";
+import type { Shape } from "../../model/shape.js";
+import { readConstraints } from "./constraints.js";
+import { quote } from "../findings.js";
 import { isOfType, type JsonType } from "./keywords.js";
-import type { JsonNode } from "./node.js";
-import { fieldsOf, type Reading } from "./reading.js";
-import { unionOf } from "./unions.js";
+import type { JsonNode } from "../json-node.js";
+import { fieldsOf, type SchemaContext } from "./context.js";
+import { unionOf } from "../../model/unions.js";
 
 /** The `enum` and `const` keywords that list values. */
-export function literalFields(reading: Reading): JsonNode[] {
-  const enums = fieldsOf(reading, "enum").filter(({ value }) =>
+export function literalFields(context: SchemaContext): JsonNode[] {
+  const enums = fieldsOf(context, "enum").filter(({ value }) =>
     Array.isArray(value),
   );
-  return [...enums, ...fieldsOf(reading, "const")];
+  return [...enums, ...fieldsOf(context, "const")];
 }
 
 /** The listed values that every schema allows; undefined if there are none. */
 export function readLiterals(
   fields: JsonNode[],
   types: JsonType[] | undefined,
-  reading: Reading,
+  context: SchemaContext,
 ): Shape | undefined {
   const [first = [], ...others] = fields.map((field) =>
-    valuesOf(field, reading),
+    valuesOf(field, context),
   );
   const sets = others.map(
     (values) => new Set(values.map((v) => JSON.stringify(v))),
@@ -34,7 +34,7 @@ export function readLiterals(
   const rules = (
     types ??
     (["string", "number", "array", "object", "boolean", "null"] as const)
-  ).map((type) => ({ type, constraints: readConstraints(type, reading) }));
+  ).map((type) => ({ type, constraints: readConstraints(type, context) }));
   const fits = (value: Json): boolean =>
     rules.some(
       ({ type, constraints }) =>
@@ -43,8 +43,8 @@ export function readLiterals(
   const values = listed.filter(fits);
   const field = fields[0]!;
   if (values.length === 0) return undefined;
-  if (values.length < listed.length && !reading.inBranch)
-    reading.findings.warn(
+  if (values.length < listed.length && !context.inBranch)
+    context.findings.warn(
       field,
       `The listed values ${quote(listed.filter((value) => !fits(value)))} break the rest of their own schema, so they are left out.`,
     );
@@ -52,10 +52,10 @@ export function readLiterals(
   if (
     types?.includes("null") &&
     field.key === "enum" &&
-    reading.nodes.length === 1 &&
+    context.nodes.length === 1 &&
     !values.includes(null)
   ) {
-    reading.findings.warn(
+    context.findings.warn(
       field,
       "The type allows null but the enum does not list it, so null is taken.",
     );
@@ -64,7 +64,7 @@ export function readLiterals(
   return unionOf(values.map(literalShape));
 }
 
-function valuesOf(field: JsonNode, { nodes }: Reading): Json[] {
+function valuesOf(field: JsonNode, { nodes }: SchemaContext): Json[] {
   if (field.key === "const") return [field.value];
   const values = field.value as Json[];
   // Gemini's older schemas can list only strings, whatever the type.

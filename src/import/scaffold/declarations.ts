@@ -1,21 +1,21 @@
 import { compile, type JSONSchema } from "json-schema-to-typescript";
-import { pascalCase, UniqueNames } from "../model/names.js";
+import { pascalCase, UniqueNames } from "../../model/names.js";
 import {
   childrenOf,
   type ObjectShape,
   type RecordShape,
   type Shape,
   type TupleShape,
-} from "../model/shape.js";
-import { commentOn, jsonTag } from "./comments.js";
-import { Structures } from "./structure.js";
+} from "../../model/shape.js";
+import { commentOn, jsonTag } from "./doc-comments.js";
+import { StructureIds } from "./structure-ids.js";
 import { GLOBAL_TYPES, repeatedIn, typeName, variantOf } from "./type-names.js";
 
 /** Objects nested deeper than this get a name, to keep the file readable. */
 const MAX_INLINE_DEPTH = 3;
 
 /** Where a shape is used. */
-interface Site {
+interface Usage {
   /** What to call the shape, if it needs a name and has none. */
   hint: string;
   depth: number;
@@ -31,7 +31,7 @@ interface Site {
  */
 export class Declarations {
   readonly #names = new UniqueNames(GLOBAL_TYPES);
-  readonly #structures = new Structures();
+  readonly #structures = new StructureIds();
   readonly #nameByStructure = new Map<string, string>();
   readonly #comments: string[] = [];
   #root!: {
@@ -103,13 +103,13 @@ export class Declarations {
     return isDeep || shape.name !== undefined || this.#root.repeated.has(shape);
   }
 
-  #use(shape: Shape, site: Site): JSONSchema {
+  #use(shape: Shape, usage: Usage): JSONSchema {
     const needsName =
-      !site.covered.includes(shape) &&
-      (this.#hasOwnName(shape, site.depth) || commentOn([shape]) !== "");
+      !usage.covered.includes(shape) &&
+      (this.#hasOwnName(shape, usage.depth) || commentOn([shape]) !== "");
     return needsName
-      ? { tsType: this.#nameOf(shape, site.hint) }
-      : this.#inline(shape, site);
+      ? { tsType: this.#nameOf(shape, usage.hint) }
+      : this.#inline(shape, usage);
   }
 
   #nameOf(shape: Shape, hint: string): string {
@@ -139,10 +139,10 @@ export class Declarations {
       : this.#nameOf(shape, hint);
   }
 
-  #inline(shape: Shape, site: Site): JSONSchema {
-    const below = (suffix: string): Site => ({
-      hint: site.hint + suffix,
-      depth: site.depth + 1,
+  #inline(shape: Shape, usage: Usage): JSONSchema {
+    const below = (suffix: string): Usage => ({
+      hint: usage.hint + suffix,
+      depth: usage.depth + 1,
       covered: [],
     });
     switch (shape.kind) {
@@ -158,10 +158,10 @@ export class Declarations {
         return {
           anyOf: shape.members.map((member) =>
             this.#use(member, {
-              ...site,
+              ...usage,
               hint:
-                site.hint +
-                (site.covered.includes(member) ? "" : variantOf(member)),
+                usage.hint +
+                (usage.covered.includes(member) ? "" : variantOf(member)),
             }),
           ),
         };
@@ -170,42 +170,46 @@ export class Declarations {
       case "tuple":
         return this.#tuple(shape, below("Item"));
       case "record":
-        return this.#record(shape, site.hint, below("Value"));
+        return this.#record(shape, usage.hint, below("Value"));
       case "object":
-        return this.#object(shape, site);
+        return this.#object(shape, usage);
       default:
         return { type: shape.kind };
     }
   }
 
-  #tuple({ elements, rest }: TupleShape, site: Site): JSONSchema {
+  #tuple({ elements, rest }: TupleShape, usage: Usage): JSONSchema {
     const items = elements.map(({ shape, optional }) =>
       optional
-        ? { tsType: `${this.#textOf(shape, site.hint)}?` }
-        : this.#use(shape, site),
+        ? { tsType: `${this.#textOf(shape, usage.hint)}?` }
+        : this.#use(shape, usage),
     );
     return {
       type: "array",
       items,
-      ...(rest && { additionalItems: this.#use(rest, site) }),
+      ...(rest && { additionalItems: this.#use(rest, usage) }),
     };
   }
 
-  #record({ keys, values }: RecordShape, hint: string, site: Site): JSONSchema {
+  #record(
+    { keys, values }: RecordShape,
+    hint: string,
+    usage: Usage,
+  ): JSONSchema {
     const key = this.#textOf(keys, `${hint}Key`);
     // `Record` cannot refer to itself, so it serves only where the values are plain.
     if (childrenOf(values).length === 0 && values.kind !== "enum")
-      return { tsType: `Record<${key}, ${this.#textOf(values, site.hint)}>` };
+      return { tsType: `Record<${key}, ${this.#textOf(values, usage.hint)}>` };
     if (key !== "string")
       return {
-        tsType: `{ [key: ${key}]: ${this.#textOf(values, site.hint)} }`,
+        tsType: `{ [key: ${key}]: ${this.#textOf(values, usage.hint)} }`,
       };
-    return { type: "object", additionalProperties: this.#use(values, site) };
+    return { type: "object", additionalProperties: this.#use(values, usage) };
   }
 
   #object(
     { properties, rest }: ObjectShape,
-    { hint, depth }: Site,
+    { hint, depth }: Usage,
   ): JSONSchema {
     // `{}` would take any value but null.
     if (properties.length === 0 && !rest)
@@ -215,12 +219,12 @@ export class Declarations {
         const covered = this.#hasOwnName(shape, depth + 1)
           ? []
           : this.#coveredBy(shape);
-        const site = {
+        const usage = {
           hint: hint + pascalCase(name),
           depth: depth + 1,
           covered,
         };
-        const schema = this.#use(shape, site);
+        const schema = this.#use(shape, usage);
         const comment = commentOn(
           covered,
           description,
@@ -243,11 +247,11 @@ export class Declarations {
     };
     if (!rest || isOpen) return object;
     // One index signature would have to take the properties' own types too.
-    const site = { hint: `${hint}Value`, depth: depth + 1, covered: [] };
+    const usage = { hint: `${hint}Value`, depth: depth + 1, covered: [] };
     return {
       allOf: [
         object,
-        { type: "object", additionalProperties: this.#use(rest, site) },
+        { type: "object", additionalProperties: this.#use(rest, usage) },
       ],
     };
   }

@@ -1,20 +1,20 @@
-import type { JsonFile } from "../support/json-file.js";
-import { CATALOG_VERSION } from "../model/catalog-format.js";
+import type { JsonFile } from "../../support/json-file.js";
+import { CATALOG_VERSION } from "../../model/catalog-format.js";
 import {
   DiagnosticError,
   hasErrors,
   type Diagnostic,
-} from "../model/diagnostic.js";
-import { isJsonObject, type Json } from "../model/json.js";
-import type { ObjectShape, Shape } from "../model/shape.js";
-import { TOOL_FLAGS, type ToolFlag, type ToolSpec } from "../model/tool.js";
-import { matchesShape } from "../model/matches-shape.js";
+} from "../../model/diagnostic.js";
+import { isJsonObject, type Json } from "../../model/json.js";
+import type { ObjectShape, Shape } from "../../model/shape.js";
+import { TOOL_FLAGS, type ToolFlag, type ToolSpec } from "../../model/tool.js";
+import { matchesShape } from "../../model/matches-shape.js";
 import { asArguments, NO_ARGUMENTS } from "./arguments.js";
 import { findDefinitions, INPUT_FIELDS, type Definition } from "./envelopes.js";
-import { Findings, quote } from "./findings.js";
-import { JsonNode } from "./node.js";
-import type { OtherKeys } from "./reading.js";
-import { SchemaReader } from "./schema-reader.js";
+import { Findings, quote } from "../findings.js";
+import { JsonNode } from "../json-node.js";
+import type { OtherKeys } from "../schema/context.js";
+import { SchemaReader } from "../schema/reader.js";
 
 export interface ImportedTool extends ToolSpec {
   /** Whether the catalog asked its provider to enforce the schema. */
@@ -41,7 +41,7 @@ const FLAG_FIELDS: Record<ToolFlag, string> = {
 /** Reads any provider's catalog, or a `catalog.json`, into the model. */
 export function readCatalog(file: JsonFile): ImportedCatalog {
   const root = new JsonNode(file.value as Json);
-  const findings = new Findings(file);
+  const findings = new Findings(file.positionOf);
   const closed = isOwnCatalog(root, findings);
   const tools = findDefinitions(root, findings).flatMap(
     (definition) => readTool(definition, findings, closed) ?? [],

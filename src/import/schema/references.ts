@@ -1,5 +1,5 @@
 import { unescape } from "node:querystring";
-import type { JsonNode } from "./node.js";
+import type { JsonNode } from "../json-node.js";
 
 /** Resolves the `$ref`s of one schema within its file. Nothing is ever fetched. */
 export class References {

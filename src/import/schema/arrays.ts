@@ -1,19 +1,19 @@
-import { listConstraints, type Constraints } from "../model/constraints.js";
-import type { Shape, TupleElement } from "../model/shape.js";
-import type { JsonNode } from "./node.js";
-import type { Reading } from "./reading.js";
+import { listConstraints, type Constraints } from "../../model/constraints.js";
+import type { Shape, TupleElement } from "../../model/shape.js";
+import type { JsonNode } from "../json-node.js";
+import type { SchemaContext } from "./context.js";
 
 /** An array or a tuple. Bounds stay constraints: they never become tuples. */
-export function readList(
+export function readArray(
   constraints: Constraints | undefined,
-  reading: Reading,
+  context: SchemaContext,
 ): Shape {
-  const layouts = reading.nodes.map(layoutOf);
+  const layouts = context.nodes.map(layoutOf);
   const { minItems = 0, maxItems = Infinity } = constraints ?? {};
   const length = Math.max(...layouts.map(({ head }) => head.length));
   const shapeAt = (index: number): Shape | undefined =>
     index < maxItems || length === 0
-      ? reading.shapeOf(
+      ? context.shapeOf(
           layouts.flatMap(({ head, rest }) => head[index] ?? rest ?? []),
         )
       : undefined;
@@ -29,8 +29,8 @@ export function readList(
 
   const left = { ...constraints };
   if (!rest && minItems > elements.length)
-    reading.describe(
-      reading.nodes.find((node) => node.get("minItems"))!.get("minItems")!,
+    context.describe(
+      context.nodes.find((node) => node.get("minItems"))!.get("minItems")!,
       "minItems asks for more items than the schema allows",
     );
   if (!rest || minItems <= elements.length) delete left.minItems;

@@ -1,11 +1,11 @@
-import type { Diagnostic } from "../model/diagnostic.js";
-import type { JsonObject } from "../model/json.js";
-import type { ToolSpec } from "../model/tool.js";
-import { buildCatalog, type CatalogEntry } from "../providers/catalog.js";
-import { PROVIDERS, type ProviderId } from "../providers/index.js";
-import type { Provider } from "../providers/provider.js";
-import { sentenceOf } from "../schema/write.js";
-import type { ImportedTool } from "./catalog.js";
+import type { Diagnostic } from "../../model/diagnostic.js";
+import type { JsonObject } from "../../model/json.js";
+import type { ToolSpec } from "../../model/tool.js";
+import { buildCatalog, type CatalogEntry } from "../../providers/catalog.js";
+import { PROVIDERS, type ProviderId } from "../../providers/index.js";
+import type { Provider } from "../../providers/provider.js";
+import { sentenceOf } from "../../schema/write.js";
+import type { ImportedTool } from "./read-catalog.js";
 import { fitNames } from "./tool-names.js";
 
 export interface Conversion {

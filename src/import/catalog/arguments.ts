@@ -4,11 +4,11 @@ import {
   type ObjectShape,
   type Property,
   type Shape,
-} from "../model/shape.js";
-import { joinText } from "../model/wording.js";
-import type { Findings } from "./findings.js";
-import type { JsonNode } from "./node.js";
-import { discriminatorOf, tagOf, unionOf } from "./unions.js";
+} from "../../model/shape.js";
+import { joinText } from "../../model/wording.js";
+import type { Findings } from "../findings.js";
+import type { JsonNode } from "../json-node.js";
+import { discriminatorOf, tagOf, unionOf } from "../../model/unions.js";
 
 export const NO_ARGUMENTS: ObjectShape = { kind: "object", properties: [] };
 

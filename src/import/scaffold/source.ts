@@ -1,16 +1,16 @@
-import type { Diagnostic } from "../model/diagnostic.js";
+import type { Diagnostic } from "../../model/diagnostic.js";
 import {
   lowerFirstWord,
   pascalCase,
   RESERVED_WORDS,
   UniqueNames,
-} from "../model/names.js";
-import { TOOL_FLAGS, type ToolSpec } from "../model/tool.js";
-import { joinText } from "../model/wording.js";
-import type { ImportedTool } from "./catalog.js";
-import { docComment, jsonTag, textTag } from "./comments.js";
+} from "../../model/names.js";
+import { TOOL_FLAGS, type ToolSpec } from "../../model/tool.js";
+import { joinText } from "../../model/wording.js";
+import type { ImportedTool } from "../catalog/read-catalog.js";
+import { docComment, jsonTag, textTag } from "./doc-comments.js";
 import { Declarations } from "./declarations.js";
-import { fitNames } from "./tool-names.js";
+import { fitNames } from "../catalog/tool-names.js";
 
 /** No function may have these names. An export named `then` would make its module look like a promise. */
 const RESERVED = new Set([...RESERVED_WORDS, "then"]);

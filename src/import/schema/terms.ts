@@ -1,7 +1,7 @@
-import { isJsonObject } from "../model/json.js";
-import { quote, type Findings } from "./findings.js";
+import { isJsonObject } from "../../model/json.js";
+import { quote, type Findings } from "../findings.js";
 import { checkKeywords, demandsSomething } from "./keywords.js";
-import { JsonNode } from "./node.js";
+import { JsonNode } from "../json-node.js";
 import { References } from "./references.js";
 
 /**

@@ -1,5 +1,5 @@
-import type { Diagnostic } from "../model/diagnostic.js";
-import { TOOL_NAME, type ToolSpec } from "../model/tool.js";
+import type { Diagnostic } from "../../model/diagnostic.js";
+import { TOOL_NAME, type ToolSpec } from "../../model/tool.js";
 
 const MAX_LENGTH = 64;
 

@@ -2,6 +2,8 @@ import { isJsonObject, type Json } from "../model/json.js";
 
 type Key = string | number;
 
+export type JsonPath = Key[];
+
 /** A value in a JSON file that knows its place. There is one node a place. */
 export class JsonNode {
   readonly value: Json;
@@ -61,6 +63,14 @@ export class JsonNode {
   text(name: string): string | undefined {
     const value = this.get(name)?.value;
     return (typeof value === "string" && value.trim()) || undefined;
+  }
+
+  /** The keys that lead here from the top. */
+  get path(): JsonPath {
+    return this.lineage
+      .map(({ key }) => key)
+      .reverse()
+      .slice(1);
   }
 
   /** This node, then each that holds it. */

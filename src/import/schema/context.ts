@@ -1,6 +1,6 @@
-import type { Property, Shape } from "../model/shape.js";
-import type { Findings } from "./findings.js";
-import type { JsonNode } from "./node.js";
+import type { Property, Shape } from "../../model/shape.js";
+import type { Findings } from "../findings.js";
+import type { JsonNode } from "../json-node.js";
 
 /** What a tool's objects say of keys that they do not list. The model cannot tell the two kinds apart. */
 export interface OtherKeys {
@@ -13,7 +13,7 @@ export interface OtherKeys {
 }
 
 /** What the readers of objects, lists and scalars get while one shape is built. */
-export interface Reading {
+export interface SchemaContext {
   /** The schemas whose own keywords must all hold. */
   nodes: JsonNode[];
   findings: Findings;
@@ -31,7 +31,7 @@ export const ANY: Shape = { kind: "any" };
 
 /** The first of the keywords that each schema has. */
 export function fieldsOf(
-  { nodes }: Reading,
+  { nodes }: SchemaContext,
   ...keywords: string[]
 ): JsonNode[] {
   return nodes.flatMap((node) => node.get(...keywords) ?? []);

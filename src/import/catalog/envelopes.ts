@@ -1,6 +1,6 @@
-import { isJsonObject } from "../model/json.js";
-import { quote, type Findings } from "./findings.js";
-import type { JsonNode } from "./node.js";
+import { isJsonObject } from "../../model/json.js";
+import { quote, type Findings } from "../findings.js";
+import type { JsonNode } from "../json-node.js";
 
 /** One tool's definition, out of its provider's wrapping. */
 export interface Definition {

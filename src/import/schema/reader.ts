@@ -1,21 +1,22 @@
-import { DiagnosticError } from "../model/diagnostic.js";
-import { Interner } from "../model/intern.js";
-import { UniqueNames } from "../model/names.js";
+import { DiagnosticError } from "../../model/diagnostic.js";
+import { Interner } from "../../model/intern.js";
+import { UniqueNames } from "../../model/names.js";
 import {
   resolve,
   type Property,
   type RefShape,
   type Shape,
-} from "../model/shape.js";
-import { joinText } from "../model/wording.js";
-import { matchesShape } from "../model/matches-shape.js";
-import { quote, type Findings } from "./findings.js";
-import type { JsonNode } from "./node.js";
-import type { OtherKeys, Reading } from "./reading.js";
+} from "../../model/shape.js";
+import { joinText } from "../../model/wording.js";
+import { matchesShape } from "../../model/matches-shape.js";
+import { quote, type Findings } from "../findings.js";
+import type { JsonNode } from "../json-node.js";
+import type { OtherKeys, SchemaContext } from "./context.js";
 import { joinTerms, keyOf, Terms, type Term } from "./terms.js";
-import { exclusive, mayOverlap, unionOf } from "./unions.js";
+import { unionOf } from "../../model/unions.js";
+import { exclusive, mayOverlap } from "./one-of.js";
 import { readValues } from "./values.js";
-import { wordsOf } from "./words.js";
+import { descriptionOf } from "./descriptions.js";
 
 /** Well within the stack, for this and for every later walk. */
 const MAX_DEPTH = 400;
@@ -43,7 +44,7 @@ export class SchemaReader {
   readonly #later: (() => void)[] = [];
   readonly #interner = new Interner();
   /** Sentences for the description of the shape being built. */
-  #notes: string[] = [];
+  #remarks: string[] = [];
   #level = 0;
   #depth = 0;
 
@@ -58,11 +59,11 @@ export class SchemaReader {
   read(): Shape | undefined {
     const shape = this.#shapeOf([this.#root]);
     for (const finish of this.#later) finish();
-    if (!shape || this.#notes.length === 0) return shape;
+    if (!shape || this.#remarks.length === 0) return shape;
     const whole = resolve(shape);
     return {
       ...whole,
-      description: joinText(...this.#notes, whole.description),
+      description: joinText(...this.#remarks, whole.description),
     };
   }
 
@@ -74,7 +75,7 @@ export class SchemaReader {
     const shape = this.#share(terms, inBranch);
     const fallback = this.#first(nodes, "default");
     const words = joinText(
-      this.#wordsAt(nodes, terms),
+      this.#descriptionAt(nodes, terms),
       fallback && `Default: ${JSON.stringify(fallback.value)}.`,
     );
     if (!shape || !words) return shape;
@@ -82,7 +83,7 @@ export class SchemaReader {
     if (shape.kind !== "ref")
       return this.#interner.intern({ ...shape, name: undefined, description });
     // All uses of a recursive type are one shape, so the words go to whatever holds this one.
-    this.#notes.push(words);
+    this.#remarks.push(words);
     return shape;
   }
 
@@ -93,7 +94,7 @@ export class SchemaReader {
     const property: Property = {
       name,
       shape,
-      description: this.#wordsAt(nodes, terms),
+      description: this.#descriptionAt(nodes, terms),
     };
     const fallback = this.#first(nodes, "default");
     if (!fallback) return property;
@@ -138,13 +139,13 @@ export class SchemaReader {
   }
 
   /** The words at one use. A definition's own words stay with its shape. */
-  #wordsAt(nodes: JsonNode[], terms: Term[]): string | undefined {
+  #descriptionAt(nodes: JsonNode[], terms: Term[]): string | undefined {
     const definition = this.#terms.definitions.get(keyOf(terms));
     const found: string[] = [];
     const seen = new Set(nodes);
     for (const node of seen) {
       if (node === definition) continue;
-      const words = wordsOf(node, this.#findings);
+      const words = descriptionOf(node, this.#findings);
       if (words) found.push(words);
       else
         for (const included of this.#terms.includedBy(node)) seen.add(included);
@@ -176,7 +177,7 @@ export class SchemaReader {
     this.#depth--;
     if (shape && definition && shape.kind !== "ref") {
       const description = joinText(
-        wordsOf(definition, this.#findings),
+        descriptionOf(definition, this.#findings),
         shape.description,
       );
       const name =
@@ -212,14 +213,14 @@ export class SchemaReader {
   }
 
   #build(terms: Term[], inBranch: boolean): Shape | undefined {
-    const outer = this.#notes;
-    const notes: string[] = (this.#notes = []);
-    const describe: Reading["describe"] = (field, why, sentence) => {
+    const outer = this.#remarks;
+    const remarks: string[] = (this.#remarks = []);
+    const describe: SchemaContext["describe"] = (field, why, sentence) => {
       this.#findings.warn(
         field,
         `${why}, so it is kept in the description and not enforced.`,
       );
-      notes.push(
+      remarks.push(
         sentence ??
           `Schema rule: ${JSON.stringify({ [field.key]: field.value })}`,
       );
@@ -250,13 +251,13 @@ export class SchemaReader {
           propertyOf: (name, nodes) =>
             this.#inside(() => this.#propertyOf(name, nodes)),
         });
-    this.#notes = outer;
-    if (shape?.kind === "ref") outer.push(...notes);
-    if (!shape || notes.length === 0 || shape.kind === "ref") return shape;
+    this.#remarks = outer;
+    if (shape?.kind === "ref") outer.push(...remarks);
+    if (!shape || remarks.length === 0 || shape.kind === "ref") return shape;
     return {
       ...shape,
       name: undefined,
-      description: joinText(shape.description, ...notes),
+      description: joinText(shape.description, ...remarks),
     };
   }
 

@@ -1,6 +1,6 @@
-import { pascalCase } from "../model/names.js";
-import { childrenOf, reachable, type Shape } from "../model/shape.js";
-import { tagOf } from "./unions.js";
+import { pascalCase } from "../../model/names.js";
+import { childrenOf, reachable, type Shape } from "../../model/shape.js";
+import { tagOf } from "../../model/unions.js";
 
 const MAX_REPEATED_LITERALS = 5;
 const MAX_NAME_LENGTH = 60;

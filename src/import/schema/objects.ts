@@ -1,25 +1,25 @@
-import type { Property, Shape } from "../model/shape.js";
-import { unicodePattern } from "./bounds.js";
-import { quote } from "./findings.js";
-import type { JsonNode } from "./node.js";
-import { ANY, fieldsOf, type Reading } from "./reading.js";
-import { unionOf } from "./unions.js";
+import type { Property, Shape } from "../../model/shape.js";
+import { unicodePattern } from "./constraints.js";
+import { quote } from "../findings.js";
+import type { JsonNode } from "../json-node.js";
+import { ANY, fieldsOf, type SchemaContext } from "./context.js";
+import { unionOf } from "../../model/unions.js";
 
 const STRING: Shape = { kind: "string" };
 
 /** An object or a record; undefined if no object fits. */
-export function readObject(reading: Reading): Shape | undefined {
+export function readObject(context: SchemaContext): Shape | undefined {
   const declared = new Map<string, JsonNode[]>();
-  for (const field of fieldsOf(reading, "properties"))
+  for (const field of fieldsOf(context, "properties"))
     for (const [name, child] of field.children)
       if (typeof name === "string")
         declared.set(name, [...(declared.get(name) ?? []), child]);
-  const ruling = reading.nodes.filter((node) =>
+  const ruling = context.nodes.filter((node) =>
     node.get("additionalProperties", "patternProperties"),
   );
-  const required = requiredNames(reading);
-  const keyRules = fieldsOf(reading, "propertyNames");
-  const keys = keyRules.length ? reading.shapeOf(keyRules) : STRING;
+  const required = requiredNames(context);
+  const keyRules = fieldsOf(context, "propertyNames");
+  const keys = keyRules.length ? context.shapeOf(keyRules) : STRING;
   const names = new Set([...declared.keys(), ...required.keys()]);
   if (keys?.kind === "enum")
     for (const { value } of keys.members) names.add(String(value));
@@ -34,49 +34,49 @@ export function readObject(reading: Reading): Shape | undefined {
     const demand = required.get(name);
     const closing = rules.find(isClosing);
     if (closing && nodes.length) {
-      if (reading.inBranch && !demand) continue;
-      reading.findings.warn(
+      if (context.inBranch && !demand) continue;
+      context.findings.warn(
         closing,
         "This refuses properties that a schema joined to it declares; they are taken.",
       );
     }
     if (demand && nodes.length === 0)
-      reading.findings.warn(
+      context.findings.warn(
         demand,
         `${quote(name)} is required but not among the properties, so it takes any JSON.`,
       );
-    const property = reading.propertyOf(name, nodes);
+    const property = context.propertyOf(name, nodes);
     if (property)
       properties.push(
         demand ? property : Object.assign(property, { optional: true }),
       );
-    else if (demand && reading.inBranch) return undefined;
+    else if (demand && context.inBranch) return undefined;
     else if (demand) {
-      reading.findings.warn(
+      context.findings.warn(
         demand,
         `${quote(name)} is required but no value can fit it, so it takes any JSON.`,
       );
       properties.push({ name, shape: ANY });
-    } else if (!reading.inBranch && !nodes.some(({ value }) => value === false))
-      reading.findings.warn(
+    } else if (!context.inBranch && !nodes.some(({ value }) => value === false))
+      context.findings.warn(
         nodes[0]!,
         "No value can fit this optional property, so it is left out.",
       );
   }
   if (!keys || keys.kind === "enum") return { kind: "object", properties };
-  const isClosed = reading.otherKeys.areClosedByDefault
-    ? fieldsOf(reading, "properties").length > 0
+  const isClosed = context.otherKeys.areClosedByDefault
+    ? fieldsOf(context, "properties").length > 0
     : declared.size > 0;
-  return withOtherKeys(properties, keys, isClosed, reading);
+  return withOtherKeys(properties, keys, isClosed, context);
 }
 
 /** Each required name, with the place that requires it. */
-function requiredNames(reading: Reading): Map<string, JsonNode> {
+function requiredNames(context: SchemaContext): Map<string, JsonNode> {
   const names = new Map<string, JsonNode>();
-  for (const field of fieldsOf(reading, "required"))
+  for (const field of fieldsOf(context, "required"))
     for (const item of field.items) names.set(String(item.value), item);
   // Draft 3 marks the property itself.
-  for (const field of fieldsOf(reading, "properties"))
+  for (const field of fieldsOf(context, "properties"))
     for (const [name, child] of field.children)
       if (child.get("required")?.value === true) names.set(String(name), child);
   return names;
@@ -109,26 +109,26 @@ function withOtherKeys(
   properties: Property[],
   keys: Shape,
   isClosed: boolean,
-  reading: Reading,
+  context: SchemaContext,
 ): Shape {
   const rules = fieldsOf(
-    reading,
+    context,
     "additionalProperties",
     "unevaluatedProperties",
   );
-  const patterns = fieldsOf(reading, "patternProperties").flatMap((field) => [
+  const patterns = fieldsOf(context, "patternProperties").flatMap((field) => [
     ...field.children.values(),
   ]);
   const unmatched = rules.length
-    ? reading.shapeOf(rules)
+    ? context.shapeOf(rules)
     : isClosed || patterns.length
       ? undefined
       : ANY;
-  const matched = patterns.flatMap((node) => reading.shapeOf([node]) ?? []);
+  const matched = patterns.flatMap((node) => context.shapeOf([node]) ?? []);
   const values = unionOf(unmatched ? [...matched, unmatched] : matched);
   if (!values) {
-    if (!reading.otherKeys.areClosedByDefault)
-      reading.otherKeys[rules.length ? "refused" : "unsaid"] = true;
+    if (!context.otherKeys.areClosedByDefault)
+      context.otherKeys[rules.length ? "refused" : "unsaid"] = true;
     return { kind: "object", properties };
   }
 
@@ -143,16 +143,16 @@ function withOtherKeys(
       keys: { kind: "string", constraints: { pattern } },
       values,
     };
-  for (const field of fieldsOf(reading, "patternProperties"))
-    reading.describe(
+  for (const field of fieldsOf(context, "patternProperties"))
+    context.describe(
       field,
       "A type cannot tie these values to the patterns of their keys",
     );
   if (isRecord && keys.kind === "string")
     return { kind: "record", keys, values };
   if (keys.kind !== "any" && (keys.kind !== "string" || keys.constraints))
-    for (const field of fieldsOf(reading, "propertyNames"))
-      reading.describe(field, "A type cannot hold this rule on its keys");
+    for (const field of fieldsOf(context, "propertyNames"))
+      context.describe(field, "A type cannot hold this rule on its keys");
   return isRecord
     ? { kind: "record", keys: STRING, values }
     : { kind: "object", properties, rest: values };
