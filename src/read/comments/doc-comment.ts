@@ -33,26 +33,8 @@ const PROSE = new Set(["description", "summary", "remarks"]);
 /** A line that opens or closes a block of code. */
 const FENCE = /^[^`]*```[\w -]*$|^\s*~~~[\w -]*$/;
 
-const DISGUISED_OPENING = "/*\0";
-
-/** A line with an odd number of backticks that is no line of a doc comment. */
-const OPENS_TEMPLATE =
-  /^(?![ \t]*(?:\*|\/\*\*))[^`\n]*(?:`[^`\n]*`[^`\n]*)*`[^`\n]*$/m;
-
-/**
- * Makes doc comments look like plain ones to the compiler, which would spend a
- * quarter of its time parsing them. Offsets stay the same. A file is left alone
- * if what looks like a comment might be inside a template literal.
- */
-export function disguiseDocs(text: string): string {
-  if (text.includes("`") && OPENS_TEMPLATE.test(text)) return text;
-  return text.replace(/^([ \t]*)\/\*\*(?=\s)/gm, `$1${DISGUISED_OPENING}`);
-}
-
 export function opensDoc(text: string, offset: number): boolean {
-  return (
-    text.startsWith("/**", offset) || text.startsWith(DISGUISED_OPENING, offset)
-  );
+  return text.startsWith("/**", offset);
 }
 
 /** Where the doc comment of a declaration is, if it has one. */

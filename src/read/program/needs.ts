@@ -7,7 +7,6 @@ import {
   NeedsWholeProject,
   type ReadContext,
 } from "../read-context.js";
-import { isSelfContained } from "../types/spelt-out.js";
 import { STAND_INS, type Workspace } from "./workspace.js";
 
 /**
@@ -86,7 +85,7 @@ export class Needs {
 
   readonly #visit = (node: ts.Node): void => {
     if (ts.isPropertySignature(node) && !ts.isComputedPropertyName(node.name)) {
-      if (node.type && !isSelfContained(node.type)) this.#visit(node.type);
+      if (node.type) this.#visit(node.type);
     } else if (ts.isIdentifier(node)) {
       const { name, propertyName, label } = node.parent as Partial<
         ts.BindingElement & ts.LabeledStatement

@@ -1,12 +1,8 @@
 import { dirname, relative, resolve } from "node:path";
 import { ts } from "ts-morph";
-import {
-  isInside,
-  toPosix,
-  type TrackedFs,
-  type Listing,
-} from "../../support/tracked-fs.js";
+import { isInside, toPosix, type TrackedFs } from "../../support/tracked-fs.js";
 import { DiagnosticError, positionsIn } from "../../model/diagnostic.js";
+import { matchFiles } from "./compiler-internals.js";
 
 /** One tsconfig that lists files. */
 export interface SourceProject {
@@ -21,21 +17,6 @@ export interface SourceProject {
 
 /** Complaints about options, which other compiler versions may well know. */
 const TOLERATED = new Set([5023, 5024, 5025, 6046, 18002, 18003]);
-
-/** The compiler's own glob matcher, which its typings leave out. */
-const { matchFiles } = ts as unknown as {
-  matchFiles(
-    folder: string,
-    extensions: readonly string[],
-    exclude: readonly string[] | undefined,
-    include: readonly string[] | undefined,
-    caseSensitive: boolean,
-    currentFolder: string,
-    depth: number | undefined,
-    list: (folder: string) => Listing,
-    realPath: (path: string) => string,
-  ): string[];
-};
 
 export function findFiles(
   inputs: TrackedFs,

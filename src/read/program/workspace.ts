@@ -1,9 +1,7 @@
 import { posix } from "node:path";
 import { Project, ts, type FileSystemHost } from "ts-morph";
 import { isInside, toPosix, type TrackedFs } from "../../support/tracked-fs.js";
-import { disguiseDocs } from "../comments/doc-comment.js";
 import {
-  commonLibraryText,
   isLibraryFile,
   languageLibrary,
   LIBRARY_FOLDER,
@@ -34,8 +32,6 @@ export class Workspace {
   readonly #project: Project;
   readonly #source: SourceProject;
   readonly #inputs: TrackedFs;
-  readonly #isNarrow: boolean;
-  #usesIntl: boolean | undefined;
   readonly #options: ts.CompilerOptions;
   readonly #resolutions: ts.ModuleResolutionCache;
   readonly #host: ts.ModuleResolutionHost = {
@@ -47,7 +43,6 @@ export class Workspace {
 
   constructor(source: SourceProject, inputs: TrackedFs, narrow: boolean) {
     this.#source = source;
-    this.#isNarrow = narrow;
     this.#inputs = inputs;
     this.#outputIndex = `${toPosix(inputs.out!)}/index.ts`;
     this.#ownFiles = new Set([...source.files, this.#outputIndex]);
@@ -172,18 +167,8 @@ export class Workspace {
   #text(path: string): string | undefined {
     if (path === STAND_INS) return STAND_INS_TEXT;
     if (path === this.#outputIndex) return OUTPUT_TEXT;
-    if (isLibraryFile(path)) return this.#libraryText(path);
-    const text = this.#kind(path) && this.#inputs.text(path);
-    // JavaScript has its types in its doc comments, and JSX may hold any text.
-    return text && /\.[cm]?ts$/.test(path) ? disguiseDocs(text) : text;
-  }
-
-  #libraryText(path: string): string {
-    if (!this.#isNarrow) return libraryText(path);
-    this.#usesIntl ??= this.#source.files.some((file) =>
-      this.#inputs.text(file)?.includes("Intl."),
-    );
-    return commonLibraryText(path, this.#usesIntl);
+    if (isLibraryFile(path)) return libraryText(path);
+    return this.#kind(path) && this.#inputs.text(path);
   }
 
   /** Only what reading calls for: the project is never saved. */

@@ -28,7 +28,6 @@ import {
 import { valuesOf, withIndexSignature } from "./records.js";
 import type { Scope, TypeSite } from "./scopes.js";
 import type { ShapeOrRefusal, ShapeReader } from "./shapes.js";
-import { speltOutTypeOf } from "./spelt-out.js";
 import { siteOf, type TypeOrigin } from "./type-origin.js";
 
 const HIDDEN_BUT_REQUIRED = Refusal.of(
@@ -176,11 +175,10 @@ function readProperty(
   const notes = notesOfProperty(reader, sources, symbol);
   if (!notes?.hidden && isBrand(checker, symbol))
     return void (owner.nominal = true);
-  const speltOut = speltOutTypeOf(symbol);
-  const type = speltOut ? undefined : checker.getTypeOfSymbol(symbol);
-  const optional = isOptional || (!!type && membersOf(type).some(isUndefined));
+  const type = checker.getTypeOfSymbol(symbol);
+  const optional = isOptional || membersOf(type).some(isUndefined);
   if (notes?.hidden) return hide(reader, owner, symbol, optional);
-  if (type && optional && membersOf(type).every(isUndefined)) return undefined;
+  if (optional && membersOf(type).every(isUndefined)) return undefined;
   if (!reader.isResult) {
     if (isSymbolKeyed(symbol))
       return optional
@@ -191,7 +189,6 @@ function readProperty(
           );
     if (notes?.context) return HOLDS_CONTEXT.under(name, declaration);
     if (
-      type &&
       type.flags & ts.TypeFlags.Any &&
       declaration &&
       ts.isPropertySignature(declaration) &&
@@ -201,20 +198,16 @@ function readProperty(
   }
 
   const constraints = notes?.constraints;
-  const written =
-    type &&
-    reader.follow(
-      declaration && symbol.declarations ? siteOf(declaration, scope) : values,
-    );
-  const shape = type
-    ? reader.readPart(
-        name,
-        declaration,
-        type,
-        written,
-        constraints && { constraints },
-      )
-    : reader.readSpeltOut(name, speltOut!, scope, constraints);
+  const written = reader.follow(
+    declaration && symbol.declarations ? siteOf(declaration, scope) : values,
+  );
+  const shape = reader.readPart(
+    name,
+    declaration,
+    type,
+    written,
+    constraints && { constraints },
+  );
   if (shape instanceof Refusal) {
     if (shape.isHidden) return hide(reader, owner, symbol, optional);
     if (shape.isFatal || !optional) return shape;

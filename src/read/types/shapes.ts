@@ -34,8 +34,8 @@ import {
   NeedsWholeProject,
   type ReadContext,
 } from "../read-context.js";
-import type { Scope, TypeSite } from "./scopes.js";
-import { SpeltOutReader } from "./spelt-out.js";
+import type { TypeSite } from "./scopes.js";
+import { typeId } from "../program/compiler-internals.js";
 import { readUnion } from "./unions.js";
 import type { SourceFollower, TypeOrigin } from "./type-origin.js";
 
@@ -69,7 +69,6 @@ export class ShapeReader {
   tool = "";
   readonly trail: [step: string, declaration: ts.Node | undefined][] = [];
   readonly #interner: Interner;
-  readonly #speltOut: SpeltOutReader;
   readonly #done = new Map<string, ShapeOrRefusal>();
   readonly #underWay = new Map<string, { ref?: RefShape }>();
   readonly #opening = new Set<ts.Type>();
@@ -81,7 +80,6 @@ export class ShapeReader {
     this.source = shared.source;
     this.#interner = shared.interner;
     this.isResult = isResult;
-    this.#speltOut = new SpeltOutReader(this);
   }
 
   /** Reads a part of a larger type: a property, an item, a parameter. */
@@ -109,21 +107,6 @@ export class ShapeReader {
     return outcome instanceof Refusal
       ? outcome.under(step, declaration)
       : outcome;
-  }
-
-  /** Reads a property whose annotation says all that there is to say. */
-  readSpeltOut(
-    step: string,
-    node: ts.TypeNode,
-    scope: Scope | undefined,
-    constraints: Constraints | undefined,
-  ): ShapeOrRefusal {
-    return this.under(step, node.parent, () => {
-      const shape = this.#speltOut.read(node, scope);
-      return constraints && !this.isResult && !(shape instanceof Refusal)
-        ? this.constrain(shape, constraints)
-        : shape;
-    });
   }
 
   follow(site: TypeSite | undefined): TypeOrigin | undefined {
@@ -171,12 +154,8 @@ export class ShapeReader {
     if (written?.notes?.hidden) return HOLDS_HIDDEN;
     if (written?.notes?.context && !this.isResult) return HOLDS_CONTEXT;
     const isBroken = types.some(isUnresolved);
-    // The parts of a type that is spelt out are each checked when they are read.
-    const isSpeltOut = !!written && !isBroken && isSpeltOutInPlace(written);
     const missing =
-      written && !isSpeltOut
-        ? (written.unresolved ?? this.source.unresolvedIn(written.node))
-        : undefined;
+      written && (written.unresolved ?? this.source.unresolvedIn(written.node));
     if (isBroken || (missing && !this.isResult)) {
       if (this.reading.isNarrow) throw new NeedsWholeProject();
       return doesNotResolve(missing);
@@ -197,10 +176,9 @@ export class ShapeReader {
           : readKind(this, type, written);
       return this.#finish(outcome, written, notes);
     };
-    // Nothing can refer to a type that has no name, except through its parent.
-    if (isSpeltOut || !(isUnion || isComposite)) return read();
+    if (!(isUnion || isComposite)) return read();
 
-    const ids = types.map((member) => (member as { id?: number }).id);
+    const ids = types.map(typeId);
     const place =
       written &&
       (written.symbol ? written.scope?.id : this.source.scopes.keyOf(written));
@@ -337,15 +315,6 @@ function fitting(
   const kept = all.filter((entry) => CONSTRAINTS[entry[0]].fits === kind);
   if (kept.length === 0) return undefined;
   return all.length === 1 ? constraints : Object.fromEntries(kept);
-}
-
-function isSpeltOutInPlace({ node, start, scope }: TypeOrigin): boolean {
-  if (node !== start || scope) return false;
-  return (
-    ts.isTypeLiteralNode(node) ||
-    ts.isArrayTypeNode(node) ||
-    ts.isUnionTypeNode(node)
-  );
 }
 
 function nameOf(type: ts.Type): string | undefined {

@@ -51,7 +51,7 @@ export function readUnion(
 }
 
 /** The commonest union, `"a" | "b"`, is read in one step. */
-export function readWords(node: ts.Node): EnumShape | undefined {
+function readWords(node: ts.Node): EnumShape | undefined {
   if (!ts.isUnionTypeNode(node)) return undefined;
   const words = new Set<string>();
   for (const member of node.types)
