@@ -9,7 +9,7 @@ import {
   type Diagnostic,
 } from "./model/diagnostic.js";
 import type { Tool } from "./model/tool.js";
-import { buildCatalog, type Catalog } from "./providers/catalog.js";
+import { buildCatalog, tryStrict, type Catalog } from "./providers/catalog.js";
 import { PROVIDERS, type ProviderId } from "./providers/index.js";
 import { checkTools } from "./check/names.js";
 import { SourceReader, type ReadOptions } from "./read/index.js";
@@ -102,9 +102,11 @@ export async function runPasses(
   if (steps.withoutFiles || hasErrors(diagnostics)) return generation;
 
   steps.onProgress?.(`Writing code for ${tools.length} tools`);
-  const neutral = tools.map((spec) => ({
+  const strict = tryStrict(PROVIDERS.openai.strictness!, tools);
+  const neutral = tools.map((spec, i) => ({
     spec,
     inputSchema: writeSchema(spec.arguments, NATURAL).schema,
+    strictSchema: typeof strict[i] === "string" ? strict[i] : strict[i]!.schema,
     outputSchema: isDescribable(spec.result)
       ? resultSchema(spec.result)
       : undefined,

@@ -2,11 +2,9 @@ import { join } from "node:path";
 import type { Json, JsonObject } from "../model/json.js";
 import type { Tool } from "../model/tool.js";
 import { DecoderWriter } from "./decoders/writer.js";
-import {
-  indexModule,
-  providerModule,
-  schemasModule,
-} from "./modules/entry-points.js";
+import { indexModule } from "./modules/index-module.js";
+import { parseModule, type ParsedTool } from "./modules/parse-module.js";
+import { providerModule } from "./modules/provider-module.js";
 import { neutralCatalog, type NeutralTool } from "./modules/neutral-catalog.js";
 import { prettierFailed, type Formatter } from "./print/prettier.js";
 import { styleJson, styleModule } from "./print/style.js";
@@ -21,7 +19,7 @@ export interface GeneratedFile {
 
 export interface Contents {
   tools: Tool[];
-  neutral: NeutralTool[];
+  neutral: (NeutralTool & ParsedTool)[];
   providers: {
     id: string;
     tools: JsonObject[];
@@ -45,10 +43,8 @@ export async function emitFiles(
       providerModule(id, catalog, extra, exports, extension),
     ),
     tableModule(tools, decoders, placement),
+    parseModule(neutral, decoders, extension),
     decoders.module(extension),
-    schemasModule(
-      neutral.map(({ spec, inputSchema }) => [spec.name, inputSchema]),
-    ),
   ];
   const modules = [...generated, ...internalModules(generated, extension)];
   const paths = [...modules.map(({ path }) => path), CATALOG_FILE];

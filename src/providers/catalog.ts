@@ -74,7 +74,7 @@ export function buildCatalog(
 }
 
 /** Each tool's strict schema, or why it cannot have one. */
-function tryStrict(
+export function tryStrict(
   { dialect, overLimits }: Strictness,
   specs: ToolSpec[],
 ): (WrittenSchema | string)[] {

@@ -2,10 +2,8 @@ import { join } from "node:path";
 import { parentPort, workerData } from "node:worker_threads";
 import { createBirpc } from "birpc";
 import { version, type Options } from "prettier";
-import {
-  indexModule,
-  providerModule,
-} from "../../emit/modules/entry-points.js";
+import { indexModule } from "../../emit/modules/index-module.js";
+import { providerModule } from "../../emit/modules/provider-module.js";
 import { localFormatter } from "../../emit/print/prettier.js";
 import { styleModule } from "../../emit/print/style.js";
 import { internalModules } from "../../emit/modules/templates.js";

@@ -103,7 +103,12 @@ export function namedList(
   return `${keyword} ${block(names.map((name) => `${name},`))} from ${quote(from)};`;
 }
 
-/** A declaration, wrapped after its `=` as Prettier would wrap it. */
-export function assignment(left: string, right: string): string {
-  return `${left} =${left.length + right.length + 4 <= 80 ? " " : "\n  "}${right};`;
+/** A declaration whose value is a call, wrapped as Prettier would wrap it. */
+export function assignment(left: string, call: string): string {
+  const line = `${left} = ${call};`;
+  if (line.length <= 80) return line;
+  const [callee, args] = call.slice(0, -1).split("(") as [string, string];
+  return args.includes(", ")
+    ? `${left} = ${callee}(\n  ${args.replaceAll(", ", ",\n  ")},\n);`
+    : `${left} =\n  ${call};`;
 }

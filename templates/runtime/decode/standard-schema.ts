@@ -1,11 +1,6 @@
 import { parse } from "./arguments.js";
 import type { Issue, Parsed } from "../dispatch/calls.js";
-import type {
-  NameOf,
-  ToolEntry,
-  Toolset,
-  ToolTable,
-} from "../dispatch/table.js";
+import type { NameOf, Parsers, Toolset } from "../dispatch/table.js";
 
 type JsonSchema = Record<string, unknown>;
 type Converter = (options: { readonly target: string }) => JsonSchema;
@@ -33,28 +28,47 @@ export interface ToolSchema<Arguments> {
   };
 }
 
-export type Schemas<T extends Toolset> = {
-  readonly [Name in NameOf<T>]: ToolSchema<T["arguments"][Name]>;
-};
-
-export function bindSchemas<T extends Toolset>(
-  getTable: () => ToolTable,
-  inputSchemas: readonly (readonly [name: string, schema: object])[],
-): Schemas<T> {
-  const schemas = inputSchemas.map(([name, schema]) => [
-    name,
-    toolSchema(schema, (value) =>
-      parse(getTable().get(name) as ToolEntry, value),
-    ),
-  ]);
-  return Object.fromEntries(schemas) as Schemas<T>;
+export interface SchemaWithStrictForm<Value> extends ToolSchema<Value> {
+  /** The same in OpenAI's strict form, for frameworks that force strict mode. */
+  readonly strict: ToolSchema<Value>;
 }
 
+export type Schemas<T extends Toolset> = {
+  readonly [Name in NameOf<T>]: SchemaWithStrictForm<T["arguments"][Name]>;
+};
+
+/** In place of a strict schema stands the reason why there is none. */
+export type SchemaRow = [
+  name: string,
+  natural: object,
+  strict: object | string,
+];
+
+export function bindSchemas<Bound>(
+  parsers: Parsers,
+  rows: readonly SchemaRow[],
+): Bound {
+  const schemas = rows.map(([name, natural, strict]) => {
+    const check = (value: unknown) => parse(parsers.get(name)!, value);
+    const strictForm =
+      typeof strict === "string"
+        ? `${name} has no strict form: ${strict}.`
+        : strict;
+    return [
+      name,
+      { ...toolSchema(natural, check), strict: toolSchema(strictForm, check) },
+    ];
+  });
+  return Object.fromEntries(schemas) as Bound;
+}
+
+/** Given text in place of a JSON Schema, it throws that when asked for one. */
 export function toolSchema(
-  schema: object,
+  schema: object | string,
   check: (value: unknown) => Parsed<unknown>,
 ): ToolSchema<unknown> {
   const convert: Converter = ({ target }) => {
+    if (typeof schema === "string") throw new Error(schema);
     // A copy, because frameworks edit what they are given.
     const copy = JSON.parse(JSON.stringify(schema)) as JsonSchema;
     if (target === "draft-07") rewriteTuples(copy);

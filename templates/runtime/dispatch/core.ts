@@ -3,7 +3,7 @@ import type { ArgumentLimits, Parsed, ToolCall, ToolResult } from "./calls.js";
 import { dispatch, dispatchAll } from "./dispatch.js";
 import { toolName, unknownTool } from "./lookup.js";
 import type { AnyTools, DispatchOptions, OptionsParameter } from "./options.js";
-import type { NameOf, ToolEntry, Toolset, ToolTable } from "./table.js";
+import type { NameOf, Parser, Parsers, Toolset, ToolTable } from "./table.js";
 
 export interface Core<T extends Toolset> {
   /** Checks and repairs a tool's arguments, given as JSON text or a value. */
@@ -36,21 +36,21 @@ export interface Core<T extends Toolset> {
 // read on use: a tool's file that imports `content` loads the index before it.
 
 export function bindParse<T extends Toolset>(
-  getTable: () => ToolTable,
+  parsers: Parsers,
 ): Core<T>["parseArguments"] {
   let lastName: string | undefined;
-  let entry: ToolEntry | undefined;
+  let entry: Parser | undefined;
   return ((
     name: string,
     raw: unknown,
     limits?: ArgumentLimits,
   ): Parsed<unknown> => {
     if (name !== lastName) {
-      entry = getTable().get(name) ?? getTable().get(toolName(String(name)));
+      entry = parsers.get(name) ?? parsers.get(toolName(String(name)));
       lastName = name;
     }
     if (entry) return parse(entry, raw, limits);
-    return { ok: false, error: unknownTool(getTable(), String(name)) };
+    return { ok: false, error: unknownTool(parsers, String(name)) };
   }) as never;
 }
 

@@ -1,6 +1,6 @@
 import type { ToolFailure } from "./calls.js";
 import { nearest } from "../decode/nearest.js";
-import type { ToolEntry, ToolTable } from "./table.js";
+import type { Parser, Parsers } from "./table.js";
 
 type Only = readonly string[] | undefined;
 
@@ -9,14 +9,14 @@ export function toolName(called: string): string {
   return called.replace(/^functions\./, "");
 }
 
-export function isOffered(name: string, entry: ToolEntry, only: Only): boolean {
+export function isOffered(name: string, entry: Parser, only: Only): boolean {
   if (only === undefined) return true;
   if (!Array.isArray(only)) return false;
   return only.some((item) => item === name || entry.groups?.includes(item));
 }
 
 /** The names of the tools within `only`, in catalog order. */
-export function offeredNames(table: ToolTable, only: Only): string[] {
+export function offeredNames(table: Parsers, only: Only): string[] {
   return [...table]
     .filter(([name, entry]) => isOffered(name, entry, only))
     .map(([name]) => name);
@@ -24,7 +24,7 @@ export function offeredNames(table: ToolTable, only: Only): string[] {
 
 /** A tool outside `only` gets the same answer as one that does not exist. */
 export function unknownTool(
-  table: ToolTable,
+  table: Parsers,
   name: string,
   only?: Only,
 ): ToolFailure {

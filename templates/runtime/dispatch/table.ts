@@ -47,6 +47,10 @@ export interface ToolEntry<Arguments = unknown, Context = unknown> {
 /** The dispatch table, in catalog order. */
 export type ToolTable = ReadonlyMap<string, ToolEntry>;
 
+/** As much of a row as parsing needs, without the tool's function. */
+export type Parser = Pick<ToolEntry, "decode" | "groups">;
+export type Parsers = ReadonlyMap<string, Parser>;
+
 /** Builds one row of the table, tying `run` to what `decode` gives. */
 export function row<Arguments, Context>(
   name: string,

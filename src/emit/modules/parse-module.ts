@@ -1,0 +1,67 @@
+import type { Json, JsonObject } from "../../model/json.js";
+import type { ImportExtension, Tool } from "../../model/tool.js";
+import type { DecoderWriter } from "../decoders/writer.js";
+import { block, namedList, quote, type Module } from "../print/code.js";
+import { printRows } from "../print/data.js";
+import { documentedExport, memberExport } from "./exports.js";
+import { internalPath } from "./templates.js";
+
+export interface ParsedTool {
+  spec: Tool;
+  inputSchema: JsonObject;
+  /** OpenAI's strict form of the schema, or why it has none. */
+  strictSchema: JsonObject | string;
+}
+
+/** Writes `parse.ts`, which loads no tool's function and so suits a browser. */
+export function parseModule(
+  tools: ParsedTool[],
+  decoders: DecoderWriter,
+  extension: ImportExtension,
+): Module {
+  const head = [
+    `import * as decoders from "./decoders${extension}";`,
+    namedList(
+      "import",
+      ["bindSchemas", "type SchemaRow", "type Schemas"],
+      internalPath("decode", extension),
+    ),
+    namedList(
+      "import",
+      ["bindParse", "type Core", "type Parsers"],
+      internalPath("dispatch", extension),
+    ),
+    namedList("import type", ["Tools"], `./tools${extension}`),
+  ];
+  const parsers = tools.map(
+    ({ spec }) =>
+      `[${quote(spec.name)}, { decode: decoders.${decoders.forTool(spec)} }] as never,`,
+  );
+  const rows = tools.map(({ spec, inputSchema, strictSchema }): Json => [
+    spec.name,
+    inputSchema,
+    strictSchema,
+  ]);
+  const exports = [
+    memberExport("parseArguments", "Core", "bindParse<Tools>(parsers)"),
+    documentedExport("schemas", "Schemas<Tools>", "bindSchemas(parsers, rows)"),
+  ];
+  return {
+    path: "parse.ts",
+    sections: [
+      { code: head.join("\n") },
+      {
+        bulk: [
+          {
+            text: `const parsers: Parsers = /* @__PURE__ */ new Map([${block(parsers).slice(1, -1)}]);`,
+          },
+          {
+            comment: "A line a tool. `catalog.json` is the one for reading.",
+            text: `const rows: SchemaRow[] = ${printRows(rows)};`,
+          },
+        ],
+      },
+      { code: exports.join("\n\n") },
+    ],
+  };
+}
