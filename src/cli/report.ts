@@ -1,6 +1,5 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
-import { relative } from "node:path";
 import { styleText } from "node:util";
 import type * as CodeFrame from "@babel/code-frame";
 import {
@@ -9,6 +8,7 @@ import {
   type Position,
 } from "../model/diagnostic.js";
 import { counted } from "../model/wording.js";
+import { shownPath } from "../support/shown-path.js";
 
 /** Warnings beyond these get a line each, without a code frame. */
 const MAX_WARNINGS = 20;
@@ -22,7 +22,7 @@ export function paint(
   return styleText(color, text, { stream });
 }
 
-export const shownPath = (path: string): string => relative(".", path) || ".";
+export { shownPath };
 
 /** Prints to standard error, the errors last, where they are seen. */
 export function printDiagnostics(diagnostics: readonly Diagnostic[]): void {

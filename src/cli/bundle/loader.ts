@@ -8,7 +8,6 @@ import type { AnyTools } from "../../../templates/runtime/dispatch/options.js";
 import type { renderResult } from "../../../templates/runtime/results/text.js";
 import type { ToolTable } from "../../../templates/runtime/dispatch/table.js";
 import type { ProjectFlags } from "../../config.js";
-import { importModule } from "./import-module.js";
 
 export type LoadOptions = ProjectFlags & { context?: string };
 
@@ -33,7 +32,7 @@ export async function importBundle(
 ): Promise<LoadedTools | undefined> {
   process.setSourceMapsEnabled(true);
   try {
-    const loaded = await importModule(pathToFileURL(bundle).href);
+    const loaded = await import(pathToFileURL(bundle).href);
     // CommonJS has no top-level await, so a context may come as a promise.
     const context: unknown = await loaded.context;
     if (typeof context === "object" && context) return { ...loaded, context };

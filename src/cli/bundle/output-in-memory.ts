@@ -2,8 +2,8 @@ import { loadConfig, type ProjectFlags } from "../../config.js";
 import type { Generation } from "../../generate.js";
 import { TrackedFs } from "../../support/tracked-fs.js";
 import { hasErrors } from "../../model/diagnostic.js";
-import { DEFAULT_STYLE } from "../build/format-thread.js";
-import { RunRecord } from "../build/record.js";
+import { DEFAULT_STYLE } from "../../session/format-thread.js";
+import { RunRecord } from "../../session/record.js";
 
 export type Output = Pick<
   Generation,

@@ -1,6 +1,6 @@
 import type { ProjectFlags } from "../../config.js";
-import type { Mode } from "../build/builder.js";
-import { lastBuild } from "../build/last-build.js";
+import type { Mode } from "../builder.js";
+import { lastBuild } from "../../session/last-build.js";
 import { printDiagnostics, printOutcome } from "../report.js";
 
 /** `generate` and `check`. When nothing has changed, the compiler is never loaded. */
@@ -11,7 +11,7 @@ export async function build(mode: Mode, flags: ProjectFlags): Promise<number> {
     printOutcome(last.tools, last.out, 0);
     return 0;
   }
-  const { Builder } = await import("../build/builder.js");
+  const { Builder } = await import("../builder.js");
   const builder = new Builder(mode, flags);
   try {
     return await builder.run();

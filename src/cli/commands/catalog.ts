@@ -1,7 +1,7 @@
 import type { ProjectFlags } from "../../config.js";
 import { hasErrors } from "../../model/diagnostic.js";
 import type { ProviderId } from "../../providers/index.js";
-import { inspect } from "../build/inspect.js";
+import { inspect } from "../inspect.js";
 
 export async function catalog(
   provider: ProviderId,

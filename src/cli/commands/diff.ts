@@ -13,8 +13,8 @@ import {
   type JsonFile,
 } from "../../support/json-file.js";
 import { DiagnosticError, hasErrors } from "../../model/diagnostic.js";
-import { DEFAULT_STYLE } from "../build/format-thread.js";
-import { inspect } from "../build/inspect.js";
+import { DEFAULT_STYLE } from "../../session/format-thread.js";
+import { inspect } from "../inspect.js";
 import { printDiagnostics } from "../report.js";
 
 /** Lists how the sources' tools differ from a saved catalog's. Gives 1 if a change is breaking. */

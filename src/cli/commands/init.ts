@@ -13,7 +13,7 @@ import { readJsonFile } from "../../support/json-file.js";
 import type { ProviderId } from "../../providers/index.js";
 import { SourceReader } from "../../read/index.js";
 import { loadProjects } from "../../read/program/tsconfig.js";
-import { replaceFile } from "../replace-file.js";
+import { replaceFile } from "../../support/replace-file.js";
 
 type Manifest = Partial<
   Record<"scripts" | "dependencies" | "devDependencies", Record<string, string>>

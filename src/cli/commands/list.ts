@@ -7,7 +7,7 @@ import { hasErrors } from "../../model/diagnostic.js";
 import { TOOL_FLAGS } from "../../model/tool.js";
 import { counted } from "../../model/wording.js";
 import { PROVIDERS, type ProviderId } from "../../providers/index.js";
-import { inspect } from "../build/inspect.js";
+import { inspect } from "../inspect.js";
 import { shownPath } from "../report.js";
 
 interface ToolRow {

@@ -6,9 +6,9 @@ import {
   isInside,
   type Observation,
 } from "../../support/tracked-fs.js";
-import { Builder } from "../build/builder.js";
-import { outputStamp } from "../build/output.js";
-import { PathWatcher } from "../build/path-watcher.js";
+import { Builder } from "../builder.js";
+import { outputStamp } from "../../session/output.js";
+import { PathWatcher } from "../../session/path-watcher.js";
 import { printFailure } from "../report.js";
 
 /** Lets an editor finish a save that takes several writes. */
@@ -41,7 +41,7 @@ export async function watch(flags: ProjectFlags): Promise<number> {
     notice(path);
     await sleep(RECHECK_MS);
     notice(path);
-  });
+  }, printFailure);
   /** For whatever changed before it was watched. */
   const catchUp = () => setTimeout(notice, RECHECK_MS * 4);
   const stampNow = () =>

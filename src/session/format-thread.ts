@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
 import { createBirpc } from "birpc";
-import type { Config } from "../../config.js";
-import { localFormatter, type Formatter } from "../../emit/print/prettier.js";
+import type { Config } from "../config.js";
+import { localFormatter, type Formatter } from "../emit/print/prettier.js";
 import type { SettingsKind } from "./prettier-settings.js";
 
 export interface WorkerFunctions extends Formatter {

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Options } from "prettier";
-import type { ProjectFlags } from "../../config.js";
-import { digest } from "../../support/tracked-fs.js";
-import type { Diagnostic } from "../../model/diagnostic.js";
+import type { ProjectFlags } from "../config.js";
+import { digest } from "../support/tracked-fs.js";
+import type { Diagnostic } from "../model/diagnostic.js";
 import { outputFilesIn } from "./output.js";
 import { RunRecord } from "./record.js";
 
@@ -39,7 +39,7 @@ export async function lastBuild(
     );
   if (!isIntact || !options) return isIntact ? build : undefined;
 
-  const { localFormatter } = await import("../../emit/print/prettier.js");
+  const { localFormatter } = await import("../emit/print/prettier.js");
   const now = await localFormatter
     .optionsFor(outputs.map(([path]) => join(out, path)))
     .catch(() => undefined);

@@ -1,20 +1,30 @@
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import { loadConfig, type ProjectFlags } from "../../config.js";
-import type { Generation, Session } from "../../generate.js";
-import { digest, TrackedFs } from "../../support/tracked-fs.js";
-import { hasErrors } from "../../model/diagnostic.js";
-import { startFormatter, type ClosableFormatter } from "./format-thread.js";
-import { applyDifferences, compareOutput, outputFilesIn } from "./output.js";
-import { observeSettings, type SettingsKind } from "./prettier-settings.js";
-import { buildRecord } from "./last-build.js";
-import { inOneBatch } from "../replace-file.js";
+import { loadConfig, type ProjectFlags } from "../config.js";
+import type { Generation, Session } from "../generate.js";
+import { digest, TrackedFs } from "../support/tracked-fs.js";
+import { hasErrors } from "../model/diagnostic.js";
+import {
+  startFormatter,
+  type ClosableFormatter,
+} from "../session/format-thread.js";
+import {
+  applyDifferences,
+  compareOutput,
+  outputFilesIn,
+} from "../session/output.js";
+import {
+  observeSettings,
+  type SettingsKind,
+} from "../session/prettier-settings.js";
+import { buildRecord } from "../session/last-build.js";
+import { inOneBatch } from "../support/replace-file.js";
 import {
   printDiagnostics,
   printOutcome,
   showProgress,
   shownPath,
-} from "../report.js";
+} from "./report.js";
 
 export type Mode = "generate" | "check";
 
@@ -75,7 +85,7 @@ export class Builder {
       this.#formatter = startFormatter(config, this.#settings);
     }
     if (this.#mode === "generate") buildRecord(this.#flags).makeRoom();
-    const { openSession, runPasses } = await import("../../generate.js");
+    const { openSession, runPasses } = await import("../generate.js");
     this.#session ??= openSession(config, this.inputs);
     return runPasses(this.#session, {
       formatter: this.#formatter,

@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path";
 import { parse } from "jsonc-parser";
-import type { TrackedFs } from "../../support/tracked-fs.js";
+import type { TrackedFs } from "../support/tracked-fs.js";
 
 /** Settings that code computes may depend on files that we cannot know of. */
 export type SettingsKind = "none" | "data" | "computed";

@@ -6,10 +6,10 @@ import {
   statSync,
 } from "node:fs";
 import { join } from "node:path";
-import type { GeneratedFile } from "../../emit/files.js";
-import { DiagnosticError } from "../../model/diagnostic.js";
-import { replaceFile } from "../replace-file.js";
-import { shownPath } from "../report.js";
+import type { GeneratedFile } from "../emit/files.js";
+import { DiagnosticError } from "../model/diagnostic.js";
+import { replaceFile } from "../support/replace-file.js";
+import { shownPath } from "../support/shown-path.js";
 
 /** How a file on the disk differs from what would be generated. */
 export interface Difference {

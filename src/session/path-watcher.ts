@@ -1,14 +1,18 @@
 import { statSync } from "node:fs";
 import { watch, type FSWatcher } from "chokidar";
-import { printFailure } from "../report.js";
 
 /** Watches a growing set of files and folders, but not the folders inside them. */
 export class PathWatcher {
   readonly #onChange: (path: string) => void;
+  readonly #onError: (error: unknown) => void;
   readonly #identities = new Map<string, string>();
   #watcher: FSWatcher;
 
-  constructor(onChange: (path: string) => void) {
+  constructor(
+    onChange: (path: string) => void,
+    onError: (error: unknown) => void,
+  ) {
+    this.#onError = onError;
     this.#onChange = onChange;
     this.#watcher = this.#start();
   }
@@ -33,7 +37,7 @@ export class PathWatcher {
 
   #start(): FSWatcher {
     return watch([], { ignoreInitial: true, depth: 0, atomic: false })
-      .on("error", printFailure)
+      .on("error", this.#onError)
       .on("all", (_, path) => this.#onChange(path));
   }
 }

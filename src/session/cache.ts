@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { crc32 } from "node:zlib";
-import { replaceFile } from "../replace-file.js";
+import { replaceFile } from "../support/replace-file.js";
 
 const CHECKSUM_BYTES = 4;
 

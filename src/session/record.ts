@@ -1,13 +1,9 @@
 import { join } from "node:path";
-import type { ProjectFlags } from "../../config.js";
-import { templateFiles } from "../../emit/modules/templates.js";
-import type { Generation } from "../../generate.js";
-import {
-  digest,
-  TrackedFs,
-  type Observation,
-} from "../../support/tracked-fs.js";
-import { PACKAGE_ROOT } from "../../support/package.js";
+import type { ProjectFlags } from "../config.js";
+import { templateFiles } from "../emit/modules/templates.js";
+import type { Generation } from "../generate.js";
+import { digest, TrackedFs, type Observation } from "../support/tracked-fs.js";
+import { PACKAGE_ROOT } from "../support/package.js";
 import { readJsonCache, writeCache, writeJsonCache } from "./cache.js";
 
 interface Saved<Result> {
@@ -43,7 +39,7 @@ export class RunRecord<Result> {
   }
 
   save(inputs: TrackedFs, { out }: Generation, result: Result): void {
-    // The launcher names the bundle of our code by its content.
+    // The entry point names the rest of our code by its content.
     inputs.text(join(import.meta.dirname, "cli.js"));
     inputs.text(join(PACKAGE_ROOT, "package.json"));
     for (const path of [...templateFiles().values()].flat()) inputs.text(path);
