@@ -46,7 +46,8 @@ afterEach(() => vi.useRealTimers());
 describe("names", () => {
   test("lose the functions. prefix", async () => {
     const result = await send("functions.write", () => 1);
-    expect(result).toEqual({ id: "0", name: "write", ok: true, value: 1 });
+    expect(result).toEqual({ id: "0", name: "write", ok: true, output: 1 });
+    expect(result.value).toBe(1);
     expect(parseArguments("functions.write", '{"n":1}').ok).toBe(true);
   });
 

@@ -6,7 +6,7 @@ import { renderResult } from "../../templates/runtime/results/text.js";
 
 const render = (value, { masks, maxResultLength } = {}) =>
   renderResult(
-    new Map([["tool", { masks }]]),
+    new Map([["tool", { result: masks }]]),
     { id: "1", name: "tool", ok: true, value },
     { maxResultLength },
   );

@@ -231,7 +231,7 @@ function entry(
   set("groups", tool.groups);
   TOOL_FLAGS.forEach((flag) => set(flag, tool[flag]));
   set("timeout", tool.timeout);
-  set("masks", masksOf(tool.result));
+  set("result", masksOf(tool.result));
   return block(lines);
 }
 

@@ -96,7 +96,7 @@ export function bind<T extends Toolset>(
       return { content };
     }
     // Clients refuse structured content that breaks the schema, as a cut would.
-    const masks = table.get(name)?.masks ?? [];
+    const masks = table.get(name)?.result ?? [];
     let fits = true;
     const misfit = () => (fits = false);
     const json = toJson(value, masks, MAX_STRUCTURED_LENGTH, misfit) ?? null;

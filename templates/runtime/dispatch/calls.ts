@@ -1,3 +1,4 @@
+import type { Json } from "../results/json.js";
 import type { NameOf, Toolset } from "./table.js";
 
 export interface ToolCall {
@@ -45,7 +46,12 @@ export type ToolResult<T extends Toolset> =
         id: string;
         name: Name;
         ok: true;
+        /** What the function returned. Not enumerable, so it is never serialised. */
         value: T["returns"][Name];
+        /** The JSON that the model sees, with nothing hidden in it. */
+        readonly output?: Json | undefined;
+        /** The function returned `content()`, and `output` lists its parts. */
+        isContent?: true;
       };
     }[NameOf<T> & keyof T["returns"]]
   | { id: string; name: string; ok: false; error: ToolFailure };

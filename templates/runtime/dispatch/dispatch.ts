@@ -3,7 +3,13 @@ import { parse } from "../decode/arguments.js";
 import type { FailureKind, ToolCall, ToolResult } from "./calls.js";
 import { emit } from "./events.js";
 import { isOffered, toolName, unknownTool } from "./lookup.js";
-import type { AnyTools, DispatchOptions, ParsedCall } from "./options.js";
+import type {
+  AnyTools,
+  DispatchOptions,
+  ParsedCall,
+  ResultLimits,
+} from "./options.js";
+import { succeeded } from "../results/result.js";
 import { platform } from "../decode/platform.js";
 import type { ToolEntry, ToolTable } from "./table.js";
 
@@ -153,9 +159,9 @@ function askApproval(
 
 function execute(
   { call, entry }: Ready,
-  { context = {}, signal }: Options,
+  options: Options & ResultLimits,
 ): Promise<Result> {
-  const { id, name } = call;
+  const { context = {}, signal } = options;
   const { timeout } = entry;
   const control = new platform.AbortController();
   return new Promise((resolve) => {
@@ -184,7 +190,7 @@ function execute(
       timer = platform.setTimeout(expire, Math.min(timeout, LONGEST_TIMEOUT));
     }
     attempt(() => entry.run(call.arguments, context, control.signal)).then(
-      (value) => finish({ id, name, ok: true, value }),
+      (value) => finish(succeeded(call, value, entry.result, options)),
       (cause) => finish(threw(call, cause)),
     );
   });

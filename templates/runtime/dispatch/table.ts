@@ -1,5 +1,6 @@
 import type { Decode } from "../decode/decoder.js";
 import type { Signal } from "../decode/platform.js";
+import type { Projection } from "../results/projection.js";
 
 /** The types of one project's tools. `tools.ts` declares the real ones. */
 export interface Toolset {
@@ -41,7 +42,8 @@ export interface ToolEntry<Arguments = unknown, Context = unknown> {
   defer?: true;
   /** In milliseconds. */
   timeout?: number;
-  masks?: Mask[];
+  /** What the model sees of the function's value. All of it, by default. */
+  result?: Projection;
 }
 
 /** The dispatch table, in catalog order. */

@@ -1,5 +1,6 @@
 import type { ToolResult } from "../dispatch/calls.js";
-import { isContent, type ContentPart } from "./content.js";
+import type { Projection } from "./projection.js";
+import { content, isContent, type ContentPart } from "./content.js";
 import type { AnyTools, ResultLimits } from "../dispatch/options.js";
 import { toBase64 } from "../decode/bytes.js";
 import { toJson, wellFormed, type Json } from "./json.js";
@@ -25,12 +26,30 @@ export function renderResult(
   result: ToolResult<AnyTools>,
   limits?: ResultLimits,
 ): Rendered {
-  const limit = limits?.maxResultLength ?? 200_000;
-  if (result.ok === false) return plain(cut(result.error.message, limit));
+  if (result.ok === false) {
+    return plain(cut(result.error.message, limitOf(limits)));
+  }
+  if (result.value !== undefined) {
+    return renderValue(result.value, table.get(result.name)?.result, limits);
+  }
+  // A copy of a result has only its output, which is already projected.
+  const { output, isContent: hasParts } = result;
+  const parts = hasParts && Array.isArray(output) && (output as ResultPart[]);
+  return renderValue(parts ? content(...parts) : output, undefined, limits);
+}
+
+const limitOf = (limits?: ResultLimits) => limits?.maxResultLength ?? 200_000;
+
+/** Without a projection, all of the value is shown. Never throws. */
+export function renderValue(
+  value: unknown,
+  projection: Projection | undefined,
+  limits?: ResultLimits,
+): Rendered {
+  const limit = limitOf(limits);
   try {
-    if (isContent(result.value)) return renderParts(result.value.parts, limit);
-    const masks = table.get(result.name)?.masks ?? [];
-    const json = toJson(result.value, masks, limit);
+    if (isContent(value)) return renderParts(value.parts, limit);
+    const json = toJson(value, projection ?? [], limit);
     if (json === undefined) return plain(NOTHING);
     const isText = typeof json === "string" && json.trim() !== "";
     const text = isText ? json : JSON.stringify(json);
