@@ -43,10 +43,10 @@ export interface Tool extends ToolSpec {
 
 /** How the generated code reaches the function, in the file of `source`. */
 export interface Callee {
-  /** The export, then any members: `["Billing", "refund"]`. */
+  /** The export, then any members, up to the function or to the class of `instance`. */
   path: string[];
-  /** For an instance method, the key of the context that holds the instance. */
-  instance?: string;
+  /** For a tool on an instance: its key in the context, and the members from there. */
+  instance?: { key: string; path: string[] };
   /** Which of several overload signatures is the tool. */
   overload?: { index: number; count: number };
 }

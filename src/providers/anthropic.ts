@@ -1,4 +1,3 @@
-import { extend } from "../model/extend.js";
 import type { JsonObject } from "../model/json.js";
 import {
   isPlainPattern,
@@ -80,10 +79,10 @@ export const anthropic: Provider = {
   cacheMinimum: [1024, 4096],
   takesExamples: true,
   exports: CHAT_EXPORTS,
-  envelope: ({ heading, schema, strict, examples }) =>
-    extend(heading, {
-      input_schema: schema,
-      ...(strict && { strict }),
-      ...(examples.length > 0 && { input_examples: examples }),
-    }),
+  envelope: ({ heading, schema, strict, examples }) => ({
+    ...heading,
+    input_schema: schema,
+    ...(strict && { strict }),
+    ...(examples.length > 0 && { input_examples: examples }),
+  }),
 };

@@ -1,4 +1,3 @@
-import { extend } from "../model/extend.js";
 import type { Json, JsonObject } from "../model/json.js";
 import {
   isPlainPattern,
@@ -88,6 +87,6 @@ export const openai: Provider = {
   exports: CHAT_EXPORTS,
   envelope: ({ heading, schema, strict }) => ({
     type: "function",
-    function: extend(heading, { parameters: schema, strict }),
+    function: { ...heading, parameters: schema, strict },
   }),
 };

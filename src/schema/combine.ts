@@ -1,4 +1,3 @@
-import { extend } from "../model/extend.js";
 import type { Json, JsonObject } from "../model/json.js";
 import { joinText } from "../model/wording.js";
 import type { Dialect } from "./dialect.js";
@@ -14,7 +13,7 @@ export function describe(
   if (!first && !then && !last) return schema;
   const own = schema.description as string | undefined;
   const description = joinText(first, own, then, last)!;
-  return extend(takingSiblings(schema, dialect), { description });
+  return { ...takingSiblings(schema, dialect), description };
 }
 
 export function takingSiblings(

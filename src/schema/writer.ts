@@ -7,7 +7,6 @@ import {
   tupleKeys,
   uniformItem,
 } from "../model/forms.js";
-import { extend } from "../model/extend.js";
 import type { JsonObject } from "../model/json.js";
 import { UniqueNames } from "../model/names.js";
 import {
@@ -132,7 +131,7 @@ export class SchemaWriter {
     for (const [name, bound] of listConstraints(shape.constraints)) {
       if (name === "integer") schema = { ...schema, type: "integer" };
       else if (this.#dialect.keeps(name, bound))
-        schema = extend(schema, { [name]: bound });
+        schema = { ...schema, [name]: bound };
       else {
         moved.push(CONSTRAINTS[name].wording(String(bound)));
         this.#note(`has its ${name} moved into the description`);

@@ -105,16 +105,11 @@ function typeAt(namespace: string, path: string[]): string {
   );
 }
 
-const instancePath = ({ callee: { path } }: Tool): string[] => [
-  ...path.slice(0, -1),
-  "prototype",
-];
-
 function signatureType(tool: Tool, namespace: string): string {
   const { path, instance, overload } = tool.callee;
   const type = typeAt(
     namespace,
-    instance ? [...instancePath(tool), path.at(-1)!] : path,
+    instance ? [...path, "prototype", ...instance.path] : path,
   );
   if (!overload) return type;
   // Utility types see only the last overload, so the marked one is picked out.
@@ -156,9 +151,9 @@ class ContextTypes {
   >();
 
   add(tool: Tool, namespace: string, signature: string): void {
-    const { instance } = tool.callee;
-    const instanceType = typeAt(namespace, instancePath(tool));
-    if (instance) this.#want(instance, false, instanceType, instanceType);
+    const { path, instance } = tool.callee;
+    const instanceType = typeAt(namespace, [...path, "prototype"]);
+    if (instance) this.#want(instance.key, false, instanceType, instanceType);
     for (const [i, parameter] of tool.parameters.entries())
       if (parameter.from === "context")
         this.#want(
@@ -208,7 +203,7 @@ function entry(
   ];
   while (offered.at(-1)?.startsWith("_")) offered.pop();
   const target = callee.instance
-    ? access(access("context", callee.instance), callee.path.at(-1)!)
+    ? [callee.instance.key, ...callee.instance.path].reduce(access, "context")
     : callee.path.reduce(access, namespace);
   const values = parameters.map((parameter) =>
     valueOf(tool, parameter, imports),
@@ -226,7 +221,7 @@ function entry(
     if (Array.isArray(value) ? value.length > 0 : value)
       lines.push(`${name}: ${printData(value!, undefined, 14)},`);
   };
-  set("needs", callee.instance ? [callee.instance, ...needed] : needed);
+  set("needs", callee.instance ? [callee.instance.key, ...needed] : needed);
   set("label", tool.label);
   set("groups", tool.groups);
   TOOL_FLAGS.forEach((flag) => set(flag, tool[flag]));

@@ -1,7 +1,8 @@
 import { ts } from "ts-morph";
 import { lowerFirstWord } from "../../model/names.js";
 import type { Callee } from "../../model/tool.js";
-import type { ReadContext } from "../read-context.js";
+import { membersOf, type ReadContext } from "../read-context.js";
+import { functionOf, nameOf, ownerOf } from "./syntax.js";
 
 /** A marked declaration that generated code can call. */
 export interface Target {
@@ -30,24 +31,6 @@ export function declarationOf(node: ts.Node): ts.Node {
   return declarations.length === 1 ? declarations[0]! : node;
 }
 
-/** Looks through what changes an expression's type but not its value. */
-function unwrap(node: ts.Node): ts.Node {
-  const isWrapper =
-    ts.isParenthesizedExpression(node) ||
-    ts.isSatisfiesExpression(node) ||
-    ts.isAsExpression(node);
-  return isWrapper ? unwrap(node.expression) : node;
-}
-
-function functionOf(node: ts.Node): ts.SignatureDeclaration | undefined {
-  if (ts.isFunctionLike(node)) return node;
-  const held = ts.isExportAssignment(node)
-    ? node.expression
-    : (node as ts.VariableDeclaration).initializer;
-  const value = held && unwrap(held);
-  return value && ts.isFunctionLike(value) ? value : undefined;
-}
-
 export function findTarget(
   reading: ReadContext,
   marked: ts.Node,
@@ -71,7 +54,7 @@ export function findTarget(
       message: "@tool is on a declaration that has no code.",
       fix: "Put it on a function that calls this one.",
     };
-  const callee = locate(node);
+  const callee = locate(checker, node);
   if ("message" in callee) return callee;
 
   const held = ts.isExportAssignment(node) ? node.expression : node;
@@ -116,7 +99,7 @@ function obstacleToCalling(
     first &&
     nameOf(first) === "this" &&
     !/^(void|any|unknown)$/.test(first.type?.getText() ?? "any");
-  if (needsThis && path.length === 1)
+  if (needsThis && path.length === 1 && !instance)
     return {
       message:
         "This function needs a `this`, and a tool is called without one.",
@@ -136,14 +119,7 @@ function obstacleToCalling(
   return undefined;
 }
 
-function nameOf(node: ts.Node | undefined): string | undefined {
-  const name = (node as ts.NamedDeclaration | undefined)?.name;
-  return name && (ts.isIdentifier(name) || ts.isStringLiteral(name))
-    ? name.text
-    : undefined;
-}
-
-function locate(node: ts.Node): Callee | Obstacle {
+function locate(checker: ts.TypeChecker, node: ts.Node): Callee | Obstacle {
   const { parent } = node;
   const isInClass = ts.isClassLike(parent);
   if (!isInClass && !ts.isObjectLiteralExpression(parent))
@@ -157,27 +133,49 @@ function locate(node: ts.Node): Callee | Obstacle {
   )
     return {
       message: "@tool is on a method that cannot be called from outside.",
-      fix: "Make it public, with a plain name.",
+      fix: "Make it, and whatever holds it, public and with a plain name.",
     };
-  const holder = ts.isClassDeclaration(parent) ? parent : holderOf(parent);
-  const outer = locate(holder);
+  if (!isInClass && isReplaced(checker, parent, node, name))
+    return {
+      message: `A later spread may replace \`${name}\`, and then another function would run.`,
+      fix: "Move the spread to the top of the object.",
+    };
+  const holder = ownerOf(parent);
+  const outer = locate(checker, holder);
   if ("message" in outer) return outer;
-  const path = [...outer.path, name];
-  if (!isInClass || flags & ts.ModifierFlags.Static) return { ...outer, path };
+  const { path, instance } = outer;
+  if (!isInClass || flags & ts.ModifierFlags.Static)
+    return instance
+      ? { path, instance: { ...instance, path: [...instance.path, name] } }
+      : { path: [...path, name] };
+  if (instance)
+    return {
+      message: "@tool is on a method of a class that lives on an instance.",
+      fix: "Move the class to the top level of the file, and export it.",
+    };
   const className = nameOf(holder);
-  if (className) return { path, instance: lowerFirstWord(className) };
+  if (className)
+    return { path, instance: { key: lowerFirstWord(className), path: [name] } };
   return {
     message: "@tool is on a method of a class with no name.",
     fix: "Name the class: its instance is found in the context under that name.",
   };
 }
 
-function holderOf(value: ts.Node): ts.Node {
-  const { parent } = value;
-  const isFrozen =
-    ts.isCallExpression(parent) &&
-    parent.expression.getText() === "Object.freeze";
-  return isFrozen || unwrap(parent) !== parent ? holderOf(parent) : parent;
+function isReplaced(
+  checker: ts.TypeChecker,
+  { properties }: ts.ObjectLiteralExpression,
+  member: ts.Node,
+  name: string,
+): boolean {
+  return properties.some(
+    (other) =>
+      other.pos > member.pos &&
+      ts.isSpreadAssignment(other) &&
+      membersOf(checker.getTypeAtLocation(other.expression)).some(
+        (type) => type.getProperty(name) ?? type.getStringIndexType(),
+      ),
+  );
 }
 
 function locateExport(node: ts.Node): Callee | Obstacle {

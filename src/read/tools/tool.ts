@@ -40,56 +40,43 @@ interface Candidate {
   target: Target;
 }
 
-/**
- * Each step is taken for all tools before the next, which is a fifth quicker:
- * the code of one step fits in the processor's caches, and that of all does not.
- */
 export function readTools(
   readers: Readers,
   marks: ToolDeclaration[],
   naming: Naming,
 ): Tool[] {
+  return marks.flatMap((mark) => {
+    const candidate = identify(readers.arguments.reading, mark, naming);
+    return candidate ? readTool(readers, candidate) : [];
+  });
+}
+
+function readTool(readers: Readers, { name, mark, target }: Candidate): Tool {
   const { reading } = readers.arguments;
-  const candidates = marks.flatMap(
-    (mark) => identify(reading, mark, naming) ?? [],
-  );
-  const slots = candidates.map(({ name, mark, target }) =>
-    markedSlotsOf(readers.arguments, name, mark, target),
-  );
-  const unmarked = slots.flat().filter(({ supplied }) => !supplied);
-  unmarked.map(valueTypesOf).forEach((types, i) => {
-    unmarked[i]!.supplied = suppliedByType(
+  readers.arguments.tool = name;
+  const slots = markedSlotsOf(readers.arguments, name, mark, target);
+  for (const slot of slots)
+    slot.supplied ??= suppliedByType(
       readers.arguments,
-      unmarked[i]!,
-      types,
+      slot,
+      valueTypesOf(slot),
     );
-  });
-  const signatures = candidates.map(({ name, mark }, i) => {
-    readers.arguments.tool = name;
-    return readParameters(readers.arguments, mark, slots[i]!);
-  });
-  const results = candidates.map(({ target }) =>
-    readResult(readers.results, target),
-  );
-  return candidates.map(({ name, mark, target }, i) => {
-    const declaration = declarationOf(mark.node);
-    const tool: Tool = {
-      name,
-      source: reading.positionOf(
-        ts.getNameOfDeclaration(declaration as ts.Declaration) ?? declaration,
-      ),
-      description: mark.doc.description || undefined,
-      callee: target.callee,
-      arguments: signatures[i]!.arguments,
-      parameters: signatures[i]!.parameters,
-      result: results[i],
-      groups: [],
-      examples: [],
-    };
-    for (const tag of mark.doc.tags)
-      if (tag !== mark.tag) applyTag(reading, mark, tool, tag);
-    return tool;
-  });
+  const declaration = declarationOf(mark.node);
+  const tool: Tool = {
+    name,
+    source: reading.positionOf(
+      ts.getNameOfDeclaration(declaration as ts.Declaration) ?? declaration,
+    ),
+    description: mark.doc.description || undefined,
+    callee: target.callee,
+    ...readParameters(readers.arguments, mark, slots),
+    result: readResult(readers.results, target),
+    groups: [],
+    examples: [],
+  };
+  for (const tag of mark.doc.tags)
+    if (tag !== mark.tag) applyTag(reading, mark, tool, tag);
+  return tool;
 }
 
 function identify(

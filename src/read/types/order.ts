@@ -1,12 +1,14 @@
 import { ts } from "ts-morph";
-import { builtinName, isLibrary, type ReadContext } from "../read-context.js";
+import {
+  builtinName,
+  isInstalled,
+  isLibrary,
+  type ReadContext,
+} from "../read-context.js";
 import type { TypeOrigin } from "./type-origin.js";
 
 // The checker orders a union, and the keys mapped from one, by what it happened
 // to see first. That would let one tool's code reorder another's schema.
-
-/** How far references are followed in search of a literal's place. */
-const MAX_DECLARATIONS = 40;
 
 export const compareText = (a: string, b: string): number =>
   a < b ? -1 : a > b ? 1 : 0;
@@ -23,6 +25,16 @@ function compareDeclarations(
     compareText(first.fileName, second.fileName) ||
     a.pos - b.pos
   );
+}
+
+/** A package's generics and functions compute types from words that stand elsewhere. */
+function mayHoldWords(declaration: ts.Declaration): boolean {
+  const file = declaration.getSourceFile();
+  if (declaration === file || isLibrary(file)) return false;
+  const computes =
+    ts.isFunctionLike(declaration) ||
+    !!(declaration as ts.InterfaceDeclaration).typeParameters;
+  return !computes || !isInstalled(file);
 }
 
 /** Ranks words by where they first appear in a node or in what it refers to. */
@@ -42,13 +54,9 @@ function rankWords(
       const { text } = node as ts.LiteralExpression;
       const word = ts.isPrefixUnaryExpression(node.parent) ? `-${text}` : text;
       if (missing.delete(word)) ranks.set(word, ranks.size);
-    } else if (ts.isIdentifier(node) && queue.size < MAX_DECLARATIONS)
+    } else if (ts.isIdentifier(node))
       for (const declaration of reading.symbolOf(node)?.declarations ?? [])
-        if (
-          !ts.isSourceFile(declaration) &&
-          !isLibrary(declaration.getSourceFile())
-        )
-          queue.add(declaration);
+        if (mayHoldWords(declaration)) queue.add(declaration);
     if (!ts.isBlock(node)) ts.forEachChild(node, visit);
   };
   for (const node of queue) if (missing.size > 0) visit(node);

@@ -47,12 +47,16 @@ const TRANSPARENT = new Set(
   ),
 );
 
+/** Only a generic that grows as it refers to itself goes this far without a cycle. */
+const MAX_REFERENCES = 1000;
+
 export class SourceFollower {
   readonly #reading: ReadContext;
   readonly #notes: AnnotationReader;
   readonly scopes: Scopes;
-  /** How many calls of `follow` are under way. */
-  #depth = 0;
+  /** The places passed by the calls of `follow` that are under way. */
+  readonly #trail: TypeSite[] = [];
+  #isEndless = false;
 
   constructor(reading: ReadContext, notes: AnnotationReader) {
     this.#reading = reading;
@@ -70,15 +74,31 @@ export class SourceFollower {
       symbol: undefined,
       unresolved: undefined,
     };
-    // The bounds only guard against aliases that refer to themselves.
-    this.#depth++;
-    for (
-      let steps = 0;
-      steps < 100 && this.#depth < 12 && this.#step(at);
-      steps++
-    );
-    this.#depth--;
+    const { length } = this.#trail;
+    while (this.#enter(at) && this.#step(at));
+    this.#trail.length = length;
+    if (length === 0) this.#isEndless = false;
     return at;
+  }
+
+  /** A place that is on the trail already has nothing new to say. */
+  #enter({ node, scope }: TypeSite): boolean {
+    const trail = this.#trail;
+    if (trail.length >= MAX_REFERENCES) {
+      this.#isEndless = true;
+      this.#reading.error(
+        this.#reading.positionOf(trail[0]!.node),
+        `This type leads through more than ${MAX_REFERENCES} references, so its tags cannot be read.`,
+        "Refer to the type at the end of the chain.",
+      );
+    }
+    if (
+      this.#isEndless ||
+      trail.some((site) => site.node === node && site.scope === scope)
+    )
+      return false;
+    trail.push({ node, scope });
+    return true;
   }
 
   #step(at: TypeOrigin): boolean {
