@@ -12,6 +12,7 @@ import type { Tool } from "./model/tool.js";
 import { buildCatalog, tryStrict, type Catalog } from "./providers/catalog.js";
 import { PROVIDERS, type ProviderId } from "./providers/index.js";
 import { checkTools } from "./check/names.js";
+import { checkValues } from "./check/values.js";
 import { SourceReader, type ReadOptions } from "./read/index.js";
 import { NATURAL } from "./schema/dialect.js";
 import { isDescribable, resultSchema } from "./schema/result.js";
@@ -80,6 +81,8 @@ export async function runPasses(
   const isReadWhole = !hasErrors(diagnostics);
   if (tools.length === 0 && isReadWhole) diagnostics.push(noTools(config));
   diagnostics.push(...checkTools(tools));
+  // The reader has told of a comment that contradicts itself, and once is enough.
+  if (isReadWhole) diagnostics.push(...checkValues(tools));
 
   // Examples are tried on real decoders, which only complete tools can have.
   const exemplified = tools.filter(({ examples }) => examples.length > 0);

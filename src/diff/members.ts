@@ -1,3 +1,4 @@
+import { rangeOf } from "../model/constraints.js";
 import { matchesShape } from "../model/matches-shape.js";
 import { discriminatorOf, tagOf } from "../model/unions.js";
 import {
@@ -6,7 +7,6 @@ import {
   type EnumMember,
   type Shape,
 } from "../model/shape.js";
-import { rangeOf } from "./bounds.js";
 
 type Literal = EnumMember["value"] | null;
 type Family = "any" | "string" | "number" | "list" | "object";

@@ -169,3 +169,20 @@ export function combineConstraints(
   }
   return both;
 }
+
+/** Bounds that every allowed number lies on or between. */
+export function rangeOf(
+  constraints: Constraints,
+): [least: number, most: number] {
+  const { minimum = -Infinity, maximum = Infinity } = constraints;
+  const {
+    exclusiveMinimum: above = -Infinity,
+    exclusiveMaximum: below = Infinity,
+  } = constraints;
+  return constraints.integer
+    ? [
+        Math.max(Math.ceil(minimum), Math.floor(above) + 1),
+        Math.min(Math.floor(maximum), Math.ceil(below) - 1),
+      ]
+    : [Math.max(minimum, above), Math.min(maximum, below)];
+}

@@ -1,4 +1,5 @@
 import type { Constraints } from "./constraints.js";
+import type { Position } from "./diagnostic.js";
 import type { Json } from "./json.js";
 
 /**
@@ -85,6 +86,8 @@ export interface Property {
   description?: string;
   /** Shown to the model, never filled in. */
   default?: Json;
+  /** Where its default or its constraints are written. Of equal properties, the first. */
+  at?: Position;
 }
 
 export interface ObjectShape extends Common {

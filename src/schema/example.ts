@@ -1,5 +1,6 @@
 import { aliasesOf, isPatch, tupleKeys } from "../model/forms.js";
-import { isJsonObject, type Json, type JsonObject } from "../model/json.js";
+import type { Json, JsonObject } from "../model/json.js";
+import { matchesShape } from "../model/matches-shape.js";
 import {
   alternatives,
   resolve,
@@ -10,9 +11,11 @@ import type { Dialect } from "./dialect.js";
 
 /** Rewrites a valid, natural value in the form that a dialect's schema asks for. */
 export function inDialect(value: Json, shape: Shape, dialect: Dialect): Json {
-  const member = alternatives(shape)
-    .map(resolve)
-    .find((each) => resembles(value, each));
+  const members = alternatives(shape).map(resolve);
+  const member =
+    members.length > 1
+      ? members.find((each) => matchesShape(each, value))
+      : members[0];
   const convert = (part: Json, of: Shape | undefined) =>
     of ? inDialect(part, of, dialect) : part;
   if (member?.kind === "object")
@@ -37,28 +40,6 @@ export function inDialect(value: Json, shape: Shape, dialect: Dialect): Json {
     keys
       .slice(0, dialect.requiresAll ? undefined : items.length)
       .map((key, i) => [key, items[i] ?? null]),
-  );
-}
-
-/** Enough to pick a union's member for a value that is known to be valid. */
-function resembles(value: Json, shape: Shape): boolean {
-  if (shape.kind === "array" || shape.kind === "tuple")
-    return Array.isArray(value);
-  if (!isJsonObject(value)) return false;
-  if (shape.kind !== "object") return shape.kind === "record";
-  const present = shape.properties.filter(({ name }) =>
-    Object.hasOwn(value, name),
-  );
-  return (
-    (!!shape.rest || present.length === Object.keys(value).length) &&
-    shape.properties.every(
-      (property) => property.optional || present.includes(property),
-    ) &&
-    present.every(
-      ({ name, shape: part }) =>
-        part.kind !== "enum" ||
-        part.members.some((member) => member.value === value[name]),
-    )
   );
 }
 

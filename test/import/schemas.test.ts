@@ -270,7 +270,7 @@ describe("whatever a type cannot hold is named, and kept in the description", ()
     ],
     [
       { type: "number", minimum: 5, maximum: 1 },
-      /contradict each other/,
+      /No value can meet minimum 5 and maximum 1/,
       "minimum 5, maximum 1",
     ],
     [

@@ -1,7 +1,8 @@
 import { listConstraints, type Constraints } from "../../model/constraints.js";
+import { contradictionOf } from "../../model/contradictions.js";
 import type { Shape, TupleElement } from "../../model/shape.js";
 import type { JsonNode } from "../json-node.js";
-import type { SchemaContext } from "./context.js";
+import { fieldsOf, type SchemaContext } from "./context.js";
 
 /** An array or a tuple. Bounds stay constraints: they never become tuples. */
 export function readArray(
@@ -25,22 +26,33 @@ export function readArray(
     elements.push(index < minItems ? { shape } : { shape, optional: true });
   }
   const rest = elements.length === length ? shapeAt(length) : undefined;
-  if (rest && length === 0) return { kind: "array", items: rest, constraints };
-
-  const left = { ...constraints };
-  if (!rest && minItems > elements.length)
-    context.describe(
-      context.nodes.find((node) => node.get("minItems"))!.get("minItems")!,
-      "minItems asks for more items than the schema allows",
+  if (rest && length === 0)
+    return withoutContradiction(
+      { kind: "array", items: rest, constraints },
+      context,
     );
-  if (!rest || minItems <= elements.length) delete left.minItems;
+
+  const tuple = withoutContradiction(
+    { kind: "tuple", elements, rest, constraints },
+    context,
+  );
+  const left = { ...tuple.constraints };
+  if (minItems <= elements.length) delete left.minItems;
   if (!rest) delete left.maxItems;
   return {
-    kind: "tuple",
-    elements,
-    rest,
+    ...tuple,
     constraints: listConstraints(left).length ? left : undefined,
   };
+}
+
+function withoutContradiction(shape: Shape, context: SchemaContext): Shape {
+  if (!contradictionOf(shape)) return shape;
+  context.describe(
+    fieldsOf(context, "minItems")[0]!,
+    "minItems asks for more items than the schema allows",
+  );
+  const { minItems: _, ...constraints } = shape.constraints!;
+  return { ...shape, constraints };
 }
 
 /** Draft 7 lists positions in `items`; 2020-12 in `prefixItems`. */

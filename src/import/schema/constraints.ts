@@ -1,4 +1,3 @@
-import { satisfiesConstraints } from "../../model/satisfies-constraints.js";
 import {
   combineConstraints,
   CONSTRAINT_NAMES,
@@ -9,19 +8,16 @@ import {
   type ConstraintName,
   type Constraints,
 } from "../../model/constraints.js";
+import {
+  contradictionIn,
+  describeContradiction,
+} from "../../model/contradictions.js";
+import { matchesShape } from "../../model/matches-shape.js";
+import { toUnicodePattern } from "../../model/patterns.js";
 import { quote } from "../findings.js";
 import type { JsonType } from "./keywords.js";
 import type { JsonNode } from "../json-node.js";
 import { fieldsOf, type SchemaContext } from "./context.js";
-
-const OPPOSITES: [low: ConstraintName, high: ConstraintName][] = [
-  ["minimum", "maximum"],
-  ["minimum", "exclusiveMaximum"],
-  ["exclusiveMinimum", "maximum"],
-  ["exclusiveMinimum", "exclusiveMaximum"],
-  ["minLength", "maxLength"],
-  ["minItems", "maxItems"],
-];
 
 const fitOf = (type: JsonType): string =>
   type === "integer" ? "number" : type;
@@ -47,21 +43,15 @@ export function readConstraints(
       else all = combineConstraints(all, { [tag]: bound })!;
     }
   }
-  for (const [low, high] of OPPOSITES) {
-    const [least, most] = [all[low], all[high]] as (number | undefined)[];
-    if (least === undefined || most === undefined) continue;
-    if (
-      least < most ||
-      (least === most && !`${low}${high}`.includes("exclusive"))
-    )
-      continue;
+  for (let clash; (clash = contradictionIn(all));) {
+    const stated = describeContradiction(clash, all, "");
+    const names = clash.names.filter((name) => name !== "integer");
     context.describe(
-      fieldsOf(context, low)[0]!,
-      `${low} ${least} and ${high} ${most} contradict each other`,
-      `Stated bounds: ${low} ${least}, ${high} ${most}.`,
+      names.flatMap((name) => fieldsOf(context, name))[0]!,
+      `No value can meet ${stated}`,
+      `Stated bounds: ${stated}.`,
     );
-    delete all[low];
-    delete all[high];
+    for (const name of names) delete all[name];
   }
   return listConstraints(all).length ? all : undefined;
 }
@@ -112,8 +102,7 @@ function readBound(
   const number =
     typeof value === "string" && value.trim() ? Number(value) : value;
   let bound: Bound | undefined;
-  if (takes === "pattern")
-    bound = typeof value === "string" ? unicodePattern(value) : undefined;
+  if (takes === "pattern") bound = patternOf(value);
   else if (typeof number === "number" && Number.isFinite(number)) {
     const isCount = Number.isSafeInteger(number) && number >= 0;
     if (
@@ -153,27 +142,13 @@ function addsNothing(
     type === "integer" &&
     /^(minimum|maximum)$/.test(name) &&
     [Number.MIN_SAFE_INTEGER, Number.MAX_SAFE_INTEGER].every((edge) =>
-      satisfiesConstraints(edge, { [name]: bound }),
+      matchesShape({ kind: "number", constraints: { [name]: bound } }, edge),
     )
   );
 }
 
-/** The pattern as the `u` flag wants it, which refuses needless escapes such as `\_`. */
-export function unicodePattern(source: string): string | undefined {
-  const plain = source.replace(/\\(.)/gsu, (escape, character: string) => {
-    if (character === "-") return "\\x2d";
-    return /[A-Za-z0-9^$\\.*+?()[\]{}|/]/.test(character) ? escape : character;
-  });
-  // In `[\w-.]` the hyphen cannot make a range.
-  const unranged = plain.replace(/(?<=(?<!\\)\\[wdsWDS])-(?!\])/g, "\\x2d");
-  return [source, plain, unranged].find(isPattern);
-}
-
-function isPattern(source: string): boolean {
-  try {
-    RegExp(source, "u");
-    return true;
-  } catch {
-    return false;
-  }
+/** Undefined unless it is a regular expression that JavaScript takes. */
+export function patternOf(value: unknown): string | undefined {
+  const source = typeof value === "string" && toUnicodePattern(value);
+  return typeof source === "string" ? source : undefined;
 }

@@ -1,5 +1,5 @@
-import { satisfiesConstraints } from "../../model/satisfies-constraints.js";
 import { isJsonObject, type Json } from "../../model/json.js";
+import { matchesShape } from "../../model/matches-shape.js";
 import type { Shape } from "../../model/shape.js";
 import { readConstraints } from "./constraints.js";
 import { quote } from "../findings.js";
@@ -38,7 +38,8 @@ export function readLiterals(
   const fits = (value: Json): boolean =>
     rules.some(
       ({ type, constraints }) =>
-        isOfType(value, type) && satisfiesConstraints(value, constraints),
+        isOfType(value, type) &&
+        matchesShape({ kind: "any", constraints }, value),
     );
   const values = listed.filter(fits);
   const field = fields[0]!;

@@ -1,5 +1,5 @@
 import type { Property, Shape } from "../../model/shape.js";
-import { unicodePattern } from "./constraints.js";
+import { patternOf } from "./constraints.js";
 import { quote } from "../findings.js";
 import type { JsonNode } from "../json-node.js";
 import { ANY, fieldsOf, type SchemaContext } from "./context.js";
@@ -86,7 +86,7 @@ function requiredNames(context: SchemaContext): Map<string, JsonNode> {
 function otherRules(name: string, node: JsonNode): JsonNode[] {
   const matching = [...(node.get("patternProperties")?.children ?? [])]
     .filter(([source]) => {
-      const pattern = unicodePattern(String(source));
+      const pattern = patternOf(String(source));
       return pattern !== undefined && new RegExp(pattern, "u").test(name);
     })
     .map(([, child]) => child);
@@ -134,9 +134,7 @@ function withOtherKeys(
 
   const isRecord = properties.length === 0;
   const pattern =
-    patterns.length === 1
-      ? unicodePattern(String(patterns[0]!.key))
-      : undefined;
+    patterns.length === 1 ? patternOf(String(patterns[0]!.key)) : undefined;
   if (isRecord && pattern && !unmatched && keys === STRING)
     return {
       kind: "record",

@@ -8,7 +8,12 @@ import {
   type ConstraintRule,
   type Constraints,
 } from "../../model/constraints.js";
+import {
+  contradictionIn,
+  describeContradiction,
+} from "../../model/contradictions.js";
 import type { Json } from "../../model/json.js";
+import { toUnicodePattern } from "../../model/patterns.js";
 import { joinText } from "../../model/wording.js";
 import { suggest } from "../../support/spelling.js";
 import { prose, proseOf, unescape, type Doc, type Tag } from "./doc-comment.js";
@@ -105,13 +110,13 @@ export class AnnotationReader {
           });
       }
     }
-    const clash = notes.constraints && contradiction(notes.constraints);
+    const clash = notes.constraints && contradictionIn(notes.constraints);
     if (clash)
       this.#complain(
-        doc.tags[0]!,
+        doc.tags.find(({ name }) => name === clash.names[0])!,
         declaration,
-        `No value can meet both ${clash}.`,
-        "Check their order.",
+        `No value can meet ${describeContradiction(clash, notes.constraints!)}.`,
+        "Loosen or remove one, and check their order.",
       );
     return notes;
   }
@@ -263,34 +268,8 @@ function readPattern(text: string): string | { problem: string; fix: string } {
   const runsIntoProse = /(?<!\\)\$ +[\w-]+( [^\]]*)?\.?$/;
   if (!text || isWrapped.test(text) || runsIntoProse.test(text))
     return { problem: "needs a bare regular expression", fix };
-  // The `u` flag, which validators use, refuses needless escapes such as `\_`.
-  const source = text.replace(/\[(?:\\.|[^\]\\])*\]|\\./g, (part) =>
-    part
-      .replace(/\\(.)/g, (escape, char: string) =>
-        /[_:@#%&=~,;<>!"'` ]/.test(char) || part === "\\-" ? char : escape,
-      )
-      // It also refuses the bare dash in `[\w-.]`.
-      .replace(/(?<!\\)(\\[wds])-(?!\])/g, "$1\\-"),
-  );
-  try {
-    RegExp(source, "u");
-    return source;
-  } catch (error) {
-    return { problem: `is not valid: ${(error as Error).message}`, fix };
-  }
-}
-
-const RANGES = [
-  { low: "minimum", high: "maximum" },
-  { low: "minLength", high: "maxLength" },
-  { low: "minItems", high: "maxItems" },
-] as const;
-
-function contradiction(constraints: Constraints): string | undefined {
-  const range = RANGES.find(
-    ({ low, high }) => constraints[low]! > constraints[high]!,
-  );
-  if (!range) return undefined;
-  const { low, high } = range;
-  return `@${low} ${constraints[low]} and @${high} ${constraints[high]}`;
+  const source = toUnicodePattern(text);
+  return typeof source === "string"
+    ? source
+    : { problem: `is not valid: ${source.message}`, fix };
 }

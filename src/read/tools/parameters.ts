@@ -192,5 +192,6 @@ function readArgument(
     optional: optional || undefined,
     description: notes?.description,
     default: isEmpty ? undefined : fallback,
+    at: reader.reading.positionOf(slot.own ?? slot.declaration),
   };
 }

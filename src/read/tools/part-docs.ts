@@ -109,6 +109,10 @@ export class PartDocs {
         shape: narrowed,
         description: joinText(notes?.description, part.description),
         default: notes?.default ?? fallback ?? part.default,
+        at: reading.positionOf(
+          element ?? this.#mark.node,
+          element ? undefined : doc?.offset,
+        ),
       };
     });
     if (object.properties.every((part, i) => part === properties[i]))

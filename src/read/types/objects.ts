@@ -218,14 +218,21 @@ function readProperty(
     (shape.kind === "any" ||
       flags & ts.SymbolFlags.Accessor ||
       isPrivate(symbol));
+  const fallback =
+    notes?.default === undefined ? written?.notes?.default : notes.default;
+  const hasRules =
+    fallback !== undefined || constraints || written?.notes?.constraints;
   return {
     name,
     shape,
     optional: optional || mayVanish ? true : undefined,
     takesUndefined: optional && !isOptional ? true : undefined,
     description: notes?.description,
-    default:
-      notes?.default === undefined ? written?.notes?.default : notes.default,
+    default: fallback,
+    at:
+      hasRules && declaration
+        ? reader.reading.positionOf(declaration)
+        : undefined,
   };
 }
 

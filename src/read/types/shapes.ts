@@ -1,5 +1,4 @@
 import { ts } from "ts-morph";
-import { satisfiesConstraints } from "../../model/satisfies-constraints.js";
 import {
   combineConstraints,
   CONSTRAINTS,
@@ -8,6 +7,7 @@ import {
 } from "../../model/constraints.js";
 import { extend } from "../../model/extend.js";
 import type { Interner } from "../../model/intern.js";
+import { matchesShape } from "../../model/matches-shape.js";
 import type { RefShape, Shape } from "../../model/shape.js";
 import { joinText } from "../../model/wording.js";
 import { contentsOf } from "./builtins.js";
@@ -269,7 +269,7 @@ export class ShapeReader {
     }
     if (shape.kind === "enum") {
       const members = shape.members.filter(({ value }) =>
-        satisfiesConstraints(value, fitting(constraints, typeof value)),
+        matchesShape({ kind: "any", constraints }, value),
       );
       return members.length > 0
         ? this.intern({ ...shape, members })
