@@ -8,10 +8,11 @@ test("bounds that nothing can meet and defaults that break them are errors on th
     join(import.meta.dirname, "fixtures/bounds.txt"),
     "utf8",
   );
-  const expected = source.split("\n").flatMap((text, index) => {
-    const words = / \/\/ error: (.*)/.exec(text)?.[1];
-    return words ? [[index + 1, "error", expect.stringContaining(words)]] : [];
-  });
+  const expected = source
+    .split("\n")
+    .map((text, index) => [index + 1, / \/\/ error: (.*)/.exec(text)?.[1]])
+    .filter(([, words]) => words)
+    .map(([line, words]) => [line, "error", expect.stringContaining(words)]);
   const { diagnostics } = await project({ "src/tools.ts": source }).inspect();
   const found = diagnostics.map(({ at, severity, message }) => [
     at.line,
