@@ -23,6 +23,11 @@ function parseProviders(text: string): ProviderId[] {
   );
 }
 
+function parseCount(text: string): number {
+  if (/^[1-9]\d*$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("Give a whole number, 1 or more.");
+}
+
 const program = new Command("toolwright")
   .description(
     "Turns functions marked @tool into LLM tool catalogs, parsers and a dispatch table.",
@@ -96,6 +101,14 @@ projectCommand("list", "show each tool's source, tokens and strictness")
   .option("--json", "print JSON")
   .action(
     exiting(async (flags) => (await import("./commands/list.js")).list(flags)),
+  );
+
+projectCommand("search <query...>", "print the tools that a model would find")
+  .option("--limit <count>", "the most tools to print", parseCount)
+  .action(
+    exiting(async (words, flags) =>
+      (await import("./commands/search.js")).search(words, flags),
+    ),
   );
 
 projectCommand("catalog", "print one provider's tools as JSON")

@@ -8,6 +8,7 @@ import { providerModule } from "./modules/provider-module.js";
 import { neutralCatalog, type NeutralTool } from "./modules/neutral-catalog.js";
 import { prettierFailed, type Formatter } from "./print/prettier.js";
 import { styleJson, styleModule } from "./print/style.js";
+import { searchIndex } from "./modules/search-index.js";
 import { tableModule, type Placement } from "./modules/table.js";
 import { internalModules } from "./modules/templates.js";
 
@@ -47,6 +48,9 @@ export async function emitFiles(
     decoders.module(extension),
   ];
   const modules = [...generated, ...internalModules(generated, extension)];
+  modules
+    .find(({ path }) => path === "internal/search.ts")!
+    .sections.push(searchIndex(tools));
   const paths = [...modules.map(({ path }) => path), CATALOG_FILE];
 
   const options = await formatter

@@ -13,7 +13,7 @@ const ALLOWED = {
   diff: ["model", "schema", "import", "templates"],
   providers: ["model", "schema"],
   config: [...PLUMBING, "providers"],
-  emit: [...PLUMBING, "templates"],
+  emit: [...PLUMBING, "schema", "templates"],
   check: [...PLUMBING, "emit", "templates"],
   import: [...PLUMBING, "schema", "providers", "emit", "templates"],
   read: [...PLUMBING, "config", "import"],

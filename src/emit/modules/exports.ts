@@ -18,6 +18,10 @@ const DOCS: Record<string, string[]> = {
     "Runs a turn's calls, and gives their results in the same order. Only",
     "neighbouring `@readonly` calls run at the same time. Never rejects.",
   ],
+  searchTools: [
+    "The names of the tools that best fit a query, best first. It compares words,",
+    "in this process: no model and no network.",
+  ],
   toolOptions: [
     "The request fields that offer the tools, to spread into a request.",
   ],

@@ -1,6 +1,6 @@
 import type { ImportExtension } from "../../model/tool.js";
 import { namedList, type Module } from "../print/code.js";
-import { memberExport } from "./exports.js";
+import { documentedExport, memberExport } from "./exports.js";
 
 /** Writes `index.ts`: all that belongs to no provider. */
 export function indexModule(extension: ImportExtension): Module {
@@ -11,6 +11,11 @@ export function indexModule(extension: ImportExtension): Module {
       "import",
       "internal/dispatch",
       "bindDispatch, bindDispatchAll, type Core, type DispatchOptions as Options, type ToolEvent as Event, type ToolResult as Result",
+    ),
+    from(
+      "import",
+      "internal/search",
+      "bindSearch, catalogIndex, type SearchTools",
     ),
     from("import", "tools", "table, type ToolArguments, type Tools"),
     "",
@@ -32,6 +37,11 @@ export function indexModule(extension: ImportExtension): Module {
     "const getTable = () => table;",
     memberExport("dispatch", "Core", "bindDispatch<Tools>(getTable)"),
     memberExport("dispatchAll", "Core", "bindDispatchAll<Tools>(getTable)"),
+    documentedExport(
+      "searchTools",
+      "SearchTools<Tools>",
+      "bindSearch(getTable, catalogIndex)",
+    ),
   ];
   return {
     path: "index.ts",
