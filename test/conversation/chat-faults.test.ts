@@ -218,12 +218,10 @@ test("a server's own fields go back", () => {
   });
   const { messages } = finish([
     chunk({
-      channel: "analysis",
       reasoning_content: "Let me",
       ...detail({ text: "Let me" }),
     }),
     chunk({
-      channel: "analysis",
       reasoning_content: " look.",
       ...detail({ text: " look.", signature: "s" }),
     }),
@@ -243,7 +241,6 @@ test("a server's own fields go back", () => {
     {
       role: "assistant",
       content: null,
-      channel: "analysis",
       reasoning_content: "Let me look.",
       ...detail({ text: "Let me look.", signature: "s" }),
       tool_calls: [
@@ -291,7 +288,11 @@ test("only the first choice counts", () => {
     choices: [{ index: 1, delta: { content: "No." }, finish_reason: "length" }],
   };
   expect(
-    finish([{ choices: [] }, other, chunk({ content: "Yes." })]),
+    accumulate(openai, [
+      { choices: [] },
+      other,
+      chunk({ content: "Yes." }, "stop"),
+    ]),
   ).toMatchObject({ text: "Yes.", stop: "end" });
 });
 

@@ -84,7 +84,8 @@ describe.each(
   test("reports text, labels and results as they come", async () => {
     const events = [];
     await talk([calling(find("a")), DONE], {
-      onEvent: (event) => events.push(structuredClone(event)),
+      onEvent: (event) =>
+        event.type === "reasoning" || events.push(structuredClone(event)),
     });
     expect([...new Set(events.map(({ type }) => type))]).toEqual([
       "call_start",

@@ -5,15 +5,15 @@ import { call, calling, saying, WIRES } from "./wires/index.js";
 
 const out = await loadShop();
 const CLAUDE = {
-  tool_calls: "tool_use",
-  truncated: "max_tokens model_context_window_exceeded end_turn stop_sequence",
+  tool_calls: "tool_use end_turn",
+  truncated: "max_tokens model_context_window_exceeded",
 };
 const STOPS = {
   openai: {
     tool_calls: "tool_calls stop",
     truncated: "length model_length",
     refused: "content_filter",
-    error: "function_call",
+    error: "error abort",
   },
   "openai-responses": {
     tool_calls: "completed",

@@ -6,7 +6,6 @@ import type {
   Method,
   ObjectSchema,
 } from "../../runtime/conversation/adapter.js";
-import { cacheMarks } from "../../runtime/conversation/cache-marks.js";
 import type { ContentPart } from "../../runtime/results/content.js";
 import {
   bindConversation,
@@ -30,7 +29,16 @@ import {
 } from "../../runtime/conversation/selection.js";
 import type { Toolset, ToolTable } from "../../runtime/dispatch/table.js";
 import type { Accumulator, Turn } from "../../runtime/conversation/turn.js";
-import { nameOf, reader, type Block, type Message } from "./reader.js";
+import { withCache, type Cacheable } from "./cache.js";
+import { alignCitations } from "./citations.js";
+import {
+  blocksOf,
+  echoOf,
+  nameOf,
+  reader,
+  type Block,
+  type Message,
+} from "./reader.js";
 
 export interface CatalogTool {
   name: string;
@@ -103,12 +111,13 @@ export interface Api<T extends Toolset> extends Common<
   ) => Promise<Outcome<T, OrUntyped<Item<At<RequestFor<Client>, "messages">>>>>;
 }
 
-interface Request extends Pick<Block, "cache_control"> {
-  messages?: Message[];
-  system?: string | Block[];
+interface Request extends Cacheable {
   tools?: Block[];
   container?: string | object | null;
   output_config?: { format?: unknown };
+  output_format?: unknown;
+  thread?: { type: string } | null;
+  compaction?: unknown;
   tool_choice?: {
     type: string;
     name?: string;
@@ -140,6 +149,7 @@ export function bind<T extends Toolset>(
 
   const adapter: Adapter<Request, Message> = {
     history: (request) => request.messages ?? [],
+    check: checkRequest,
     scan({ role, content }) {
       const blocks = blocksOf(content);
       if (role !== "assistant") {
@@ -152,15 +162,18 @@ export function bind<T extends Toolset>(
           id: block.id ?? "",
           name: nameOf(block),
           arguments: block.input,
+          echo: echoOf(block),
         }));
       return { settles: "all", calls };
     },
     toolFields,
+    conform: (messages, { output_config, output_format }) =>
+      alignCitations(messages, !!(output_config?.format ?? output_format)),
     body: (request, { selection, messages, stream, container }) =>
       defined({
         ...request,
-        ...toolFields(selection, request),
-        messages: mayCite(request, messages) ? messages : messages.map(uncited),
+        messages,
+        ...toolFields(selection, { ...request, messages }),
         container: inContainer(request.container, container),
         stream: stream || undefined,
       }),
@@ -173,36 +186,23 @@ export function bind<T extends Toolset>(
   return bindConversation(adapter, table);
 }
 
-function blocksOf(content: string | Block[] = []): Block[] {
-  return typeof content === "string"
-    ? [{ type: "text", text: content }]
-    : content;
+function checkRequest({ thread, compaction }: Request): void {
+  if (thread?.type === "continue") {
+    throw new Error(
+      "run cannot continue a thread, which takes no tools. Leave out request.thread, and give the whole history.",
+    );
+  }
+  if (compaction) {
+    throw new Error(
+      "A request with compaction gives a summary and never an answer. Send it with the client itself, or use context_management.",
+    );
+  }
 }
 
 /** Calls that the model's own code made can only be answered in its container. */
 function inContainer(own: Request["container"], id: string | undefined) {
   if (!id) return own;
   return own && typeof own === "object" ? { ...own, id } : id;
-}
-
-/** Citations are refused beside an output format, or a document without them. */
-function mayCite({ output_config }: Request, messages: Message[]): boolean {
-  const agrees = ({ type, citations, content }: Block): boolean =>
-    type === "document"
-      ? (citations as { enabled?: boolean } | null)?.enabled === true
-      : !Array.isArray(content) || content.every(agrees);
-  return !output_config?.format && messages.every(agrees);
-}
-
-/** Turns citations off for the documents in results. */
-function uncited<Holder extends Block>(holder: Holder): Holder {
-  const { type, content } = holder;
-  if (!Array.isArray(content)) return holder;
-  const change = (block: Block) =>
-    type === "tool_result" && block.type === "document"
-      ? { ...block, citations: { enabled: false } }
-      : uncited(block);
-  return { ...holder, content: content.map(change) };
 }
 
 function toolChoice(
@@ -217,51 +217,18 @@ function toolChoice(
   return { type: "auto", ...chosen, disable_parallel_tool_use: true };
 }
 
-function withCache(
-  wanted: CacheTtl | undefined,
-  request: Request,
-  tools: Block[] | undefined,
-) {
-  if (!wanted) return { tools };
-  const system = blocksOf(request.system || []);
-  const marks = cacheMarks(
-    wanted,
-    tools && marksIn(tools),
-    system.length > 0 ? marksIn(system) : undefined,
-    marksIn([...(request.messages ?? []), request]),
-  );
-  return {
-    tools: tools && marked(tools, marks.tools),
-    ...(marks.system && { system: marked(system, marks.system) }),
-  };
-}
-
-function marksIn(blocks: Block[]): CacheTtl[] {
-  return blocks.flatMap(({ cache_control: mark, content }) => [
-    ...(Array.isArray(content) ? marksIn(content) : []),
-    ...(mark ? [mark.ttl ?? "5m"] : []),
-  ]);
-}
-
-function marked(blocks: Block[], ttl: CacheTtl | undefined): Block[] {
-  const last = blocks.map((block) => !block.defer_loading).lastIndexOf(true);
-  return blocks.map((block, at) =>
-    ttl && at === last
-      ? { ...block, cache_control: { type: "ephemeral", ttl } }
-      : block,
-  );
-}
-
 function toolResult({
   id,
   ok,
   text,
   parts,
+  echo,
 }: Answer): ResultMessage["content"][number] {
   const content = parts?.map(resultBlock) ?? text;
   return {
     type: "tool_result",
     tool_use_id: id,
+    ...echo,
     content,
     ...(!ok && { is_error: true }),
   };

@@ -14,6 +14,7 @@ export interface Block {
   name?: string;
   input?: unknown;
   toolset_name?: string | null;
+  caller?: { type: string };
   tool_use_id?: string;
   text?: string;
   thinking?: string;
@@ -30,11 +31,13 @@ export interface Message {
   content: string | Block[];
 }
 
+type Counts = Record<string, number | null>;
+
 interface Reply {
   type?: string;
   content?: Block[];
   stop_reason?: string | null;
-  usage?: Record<string, number | null>;
+  usage?: Counts & { iterations?: (Counts & { type: string })[] | null };
   container?: { id: string } | null;
   message?: Reply;
   index?: number;
@@ -47,7 +50,8 @@ interface Reply {
 const STOPS: Stops = {
   tool_use: "tool_calls",
   end_turn: "end",
-  stop_sequence: "end",
+  stop_sequence: "stop_sequence",
+  schema_enforcement_failed: "malformed",
   max_tokens: "truncated",
   model_context_window_exceeded: "truncated",
   server_timeout: "truncated",
@@ -61,6 +65,17 @@ export function nameOf({ name = "", toolset_name }: Block): string {
   return toolset_name ? `${toolset_name}/${name}` : name;
 }
 
+/** The API refuses a member's result that does not name its toolset. */
+export function echoOf({ toolset_name }: Block): object | undefined {
+  return toolset_name ? { toolset_name } : undefined;
+}
+
+export function blocksOf(content: string | Block[] = []): Block[] {
+  return typeof content === "string"
+    ? [{ type: "text", text: content }]
+    : content;
+}
+
 interface Slot {
   block: Block;
   call: Draft | undefined;
@@ -71,15 +86,18 @@ interface Slot {
 export function reader(turn: TurnBuilder): Reader<Message> {
   const slots = new Map<number | undefined, Slot>();
   const counts: Record<string, number> = {};
+  let compactions: Counts[] = [];
 
   function start(index: number | undefined, sent: Block) {
     const block = { ...sent };
     if (Array.isArray(block.citations)) block.citations = [...block.citations];
     if (block.type === "text") turn.say(block.text);
+    turn.think(block.thinking);
     const isCall = block.type === "tool_use";
     const call = isCall
       ? turn.open(block.id, nameOf(block), block.input)
       : undefined;
+    if (call) call.echo = echoOf(block);
     drop(index);
     if (block.type === "fallback") dropDeclined();
     slots.set(index, { block, call, json: "" });
@@ -115,6 +133,7 @@ export function reader(turn: TurnBuilder): Reader<Message> {
       turn.say(delta.text);
     } else if (delta.type === "thinking_delta") {
       block.thinking = (block.thinking ?? "") + delta.thinking;
+      turn.think(delta.thinking);
     } else if (delta.type === "citations_delta") {
       ((block.citations ??= []) as unknown[]).push(delta.citation);
     } else if (/^(signature|compaction)_delta$/.test(delta.type ?? "")) {
@@ -137,8 +156,15 @@ export function reader(turn: TurnBuilder): Reader<Message> {
     turn.endWith(STOPS, stop_reason);
     if (container) turn.container = container.id;
     if (!usage) return;
+    // The totals leave out what compaction cost.
+    compactions =
+      usage.iterations?.filter((step) => step.type === "compaction") ??
+      compactions;
     const count = (key: string) =>
-      (counts[key] = usage[key] ?? counts[key] ?? 0);
+      compactions.reduce(
+        (sum, step) => sum + (step[key] ?? 0),
+        (counts[key] = usage[key] ?? counts[key] ?? 0),
+      );
     const cacheRead = count("cache_read_input_tokens");
     const cacheWrite = count("cache_creation_input_tokens");
     const input = count("input_tokens") + cacheRead + cacheWrite;

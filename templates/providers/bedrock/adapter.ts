@@ -30,6 +30,7 @@ import {
 } from "../../runtime/conversation/selection.js";
 import type { Toolset, ToolTable } from "../../runtime/dispatch/table.js";
 import type { Accumulator, Turn } from "../../runtime/conversation/turn.js";
+import { alternating, withoutStatus } from "./messages.js";
 import { isClients, reader, type Block, type Message } from "./reader.js";
 
 export interface CatalogTool {
@@ -110,26 +111,29 @@ export interface Api<T extends Toolset> extends Common<
 }
 
 interface Request {
+  modelId?: string;
   messages?: Message[];
   system?: Block[];
   toolConfig?: { tools?: Block[]; toolChoice?: object };
 }
 
 /** A history with calls in it is refused unless some tool is on offer. */
-const PLACEHOLDER: CatalogTool = {
-  toolSpec: {
-    name: "no_tools_available",
-    description: "Never call this.",
-    inputSchema: { json: { type: "object", properties: {} } },
-  },
-};
+function placeholder(): CatalogTool {
+  return {
+    toolSpec: {
+      name: "no_tools_available",
+      description: "Never call this.",
+      inputSchema: { json: { type: "object", properties: {} } },
+    },
+  };
+}
 
 export function bind<T extends Toolset>(
   table: ToolTable,
   catalog: CatalogTool[],
 ): Api<T> {
   function toolFields(selection: Selection, request: Request) {
-    const { system = [], messages = [], toolConfig } = request;
+    const { modelId = "", system = [], messages = [], toolConfig } = request;
     const toolChoice = choose(selection, toolConfig?.toolChoice);
     const tools = toolList<Block>(
       selection,
@@ -140,17 +144,32 @@ export function bind<T extends Toolset>(
     const blocks = messages.flatMap(({ content }) => content);
     if (tools.every((tool) => tool.cachePoint)) tools.length = 0;
     if (tools.length === 0 && blocks.some((block) => block.toolUse))
-      tools.push(PLACEHOLDER);
-    const marks = cacheMarks(
-      selection.cache,
-      tools.length > 0 ? marksIn(tools) : undefined,
-      system.length > 0 ? marksIn(system) : undefined,
-      marksIn(blocks),
-    );
+      tools.push(placeholder());
+    const earlier = [...messages];
+    const last = earlier.pop();
+    // Nova refuses a mark among the tools, and an ARN may stand for Nova.
+    const marksTools = /claude/i.test(modelId) || !/nova|^arn:/i.test(modelId);
+    const onTools = marksIn(tools);
+    const marks = cacheMarks(selection.cache, {
+      tools: (marksTools ? tools : onTools).length > 0 ? onTools : undefined,
+      system: system.length > 0 ? marksIn(system) : undefined,
+      earlierMessages: marksIn(earlier.flatMap(({ content }) => content)),
+      lastMessage: last && marksIn(last.content),
+    });
     if (marks.tools) tools.push(cachePoint(marks.tools));
     return {
       toolConfig: tools.length > 0 ? defined({ tools, toolChoice }) : undefined,
       ...(marks.system && { system: [...system, cachePoint(marks.system)] }),
+      ...(marks.lastMessage &&
+        last?.role === "user" && {
+          messages: [
+            ...earlier,
+            {
+              ...last,
+              content: [...last.content, cachePoint(marks.lastMessage)],
+            },
+          ],
+        }),
     };
   }
 
@@ -179,7 +198,9 @@ export function bind<T extends Toolset>(
     },
     toolFields,
     body(request, { selection, messages }) {
-      const whole = { ...request, messages: alternating(messages) };
+      const takesStatus = /claude|nova/i.test(request.modelId ?? "");
+      const history = takesStatus ? messages : messages.map(withoutStatus);
+      const whole = { ...request, messages: alternating(history) };
       return defined({
         ...whole,
         ...toolFields(selection, whole),
@@ -231,21 +252,6 @@ function withBytes(value: unknown, key = ""): unknown {
     withBytes(item, name),
   ]);
   return Object.fromEntries(entries);
-}
-
-/** Roles must take turns, even where the model said nothing in between. */
-function alternating(messages: Message[]): Message[] {
-  const merged: Message[] = [];
-  for (const message of messages) {
-    const last = merged[merged.length - 1];
-    if (last?.role !== message.role) merged.push(message);
-    else
-      merged[merged.length - 1] = {
-        ...last,
-        content: [...last.content, ...message.content],
-      };
-  }
-  return merged;
 }
 
 function toolResult({

@@ -17,7 +17,7 @@ export interface Block {
     input?: unknown;
     type?: string;
   };
-  toolResult?: { toolUseId?: string; content?: unknown[] };
+  toolResult?: { toolUseId?: string; content?: unknown[]; status?: string };
   reasoningContent?: {
     reasoningText?: { text: string; signature?: string };
     redactedContent?: Uint8Array;
@@ -63,7 +63,9 @@ interface Event {
 const STOPS: Stops = {
   tool_use: "tool_calls",
   end_turn: "end",
-  stop_sequence: "end",
+  stop_sequence: "stop_sequence",
+  malformed_tool_use: "malformed",
+  malformed_model_output: "malformed",
   max_tokens: "truncated",
   model_context_window_exceeded: "truncated",
   guardrail_intervened: "refused",
@@ -96,6 +98,7 @@ export function reader(turn: TurnBuilder): Reader<Message> {
       };
     for (const { text } of block.citationsContent?.content ?? [block])
       turn.say(text);
+    turn.think(block.reasoningContent?.reasoningText?.text);
     const call =
       use && isClients(use)
         ? turn.open(use.toolUseId, use.name, use.input)
@@ -121,6 +124,7 @@ export function reader(turn: TurnBuilder): Reader<Message> {
         text: "",
       });
       thought.text += reasoning.text ?? "";
+      turn.think(reasoning.text);
       if (reasoning.signature)
         thought.signature = (thought.signature ?? "") + reasoning.signature;
     }

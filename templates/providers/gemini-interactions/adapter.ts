@@ -113,10 +113,16 @@ export function bind<T extends Toolset>(
       searchable,
     );
     const some = tools.length > 0 || undefined;
+    const hasBuiltIns = tools.some(({ type }) => type !== "function");
     const config = defined({
       ...request.generation_config,
       tool_choice:
-        some && toolChoice(selection, request.generation_config?.tool_choice),
+        some &&
+        toolChoice(
+          selection,
+          request.generation_config?.tool_choice,
+          hasBuiltIns,
+        ),
     });
     return {
       tools: some && tools,
@@ -166,20 +172,27 @@ export function bind<T extends Toolset>(
 function toolChoice(
   { choice, relaxed }: Selection,
   own: Choice | undefined,
+  hasBuiltIns: boolean,
 ): Choice | undefined {
   if (typeof choice === "object")
     return { allowed_tools: { mode: "any", tools: [choice.name] } };
-  if (choice) return choice === "required" ? "any" : choice;
-  if (!relaxed) return own;
-  if (typeof own !== "object") return own === "any" ? "auto" : own;
-  const allowed = own.allowed_tools;
-  return allowed?.mode === "any"
-    ? { allowed_tools: { ...allowed, mode: "auto" } }
-    : own;
+  if (choice === "required") return "any";
+  if (choice === "none") return choice;
+  if (!relaxed && !choice) return own;
+  // "auto" is refused beside built-in tools, and no mode means the same.
+  if (typeof own === "object") {
+    const { mode, ...subset } = own.allowed_tools ?? {};
+    return mode === "any" ? { allowed_tools: subset } : own;
+  }
+  if (own && own !== "any" && !(choice && own === "none")) return own;
+  return relaxed || hasBuiltIns ? undefined : choice;
 }
 
 /** A server that keeps the conversation is sent only what it lacks. */
-function unsent(request: Request, { messages, stored }: Step<Message>) {
+function unsent(request: Request, step: Step<Message>) {
+  const { messages, stored, token, pausedId } = step;
+  if (token && pausedId && request.store !== false)
+    return { input: undefined, previous_interaction_id: pausedId };
   if (
     !request.previous_interaction_id ||
     request.store === false ||

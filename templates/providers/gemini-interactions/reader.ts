@@ -47,7 +47,7 @@ interface Event {
 
 const STOPS: Stops = {
   requires_action: "tool_calls",
-  completed: "tool_calls",
+  completed: "complete",
   incomplete: "truncated",
   budget_exceeded: "truncated",
   requires_continuation: "paused",
@@ -68,6 +68,7 @@ export function reader(turn: TurnBuilder): Reader<Message> {
   function start(sent: Message): Slot {
     const step = { ...sent };
     if (step.summary) step.summary = [...step.summary];
+    for (const { text } of step.summary ?? []) turn.think(text);
     if (step.type === "model_output" && step.content) {
       step.content = step.content.map((part) => ({ ...part }));
       for (const { text } of step.content) turn.say(text);
@@ -91,6 +92,7 @@ export function reader(turn: TurnBuilder): Reader<Message> {
     else if (CONTENT.test(type)) (step.content ??= []).push({ ...delta });
     else if (type === "thought_summary") {
       if (delta.content) (step.summary ??= []).push(delta.content);
+      turn.think(delta.content?.text);
     } else if (type.endsWith("annotation_delta")) {
       if (last)
         last.annotations = [

@@ -128,7 +128,7 @@ export function bind<T extends Toolset>(
     if (config.cachedContent) return {};
     const own = config.tools ?? [];
     const ownFunctions = own.flatMap((tool) => tool.functionDeclarations ?? []);
-    // Copies, because the SDK rewrites declarations in place.
+    // Copies, because the SDK rewrites the request's own declarations in place.
     const functionDeclarations = toolList(
       selection,
       declarations,
@@ -143,12 +143,17 @@ export function bind<T extends Toolset>(
       )
       .filter((tool) => Object.keys(tool).length > 0);
     const some = functionDeclarations.length > 0 || undefined;
+    const hasBuiltIns = tools.length > 0;
     if (some) tools.push({ functionDeclarations });
     const toolConfig = defined({
       ...config.toolConfig,
       functionCallingConfig:
         some &&
-        callingConfig(selection, config.toolConfig?.functionCallingConfig),
+        callingConfig(
+          selection,
+          config.toolConfig?.functionCallingConfig,
+          hasBuiltIns,
+        ),
     });
     return {
       tools: tools.length > 0 ? tools : undefined,
@@ -207,16 +212,21 @@ export function bind<T extends Toolset>(
 function callingConfig(
   { choice, relaxed }: Selection,
   own: { mode?: string } | undefined,
+  hasBuiltIns: boolean,
 ) {
   const chosen =
     choice ?? (relaxed && own?.mode === "ANY" ? "auto" : undefined);
-  if (!chosen || (chosen === "auto" && own?.mode === "VALIDATED")) return own;
+  if (!chosen || (chosen === "auto" && /AUTO|VALIDATED/.test(own?.mode ?? "")))
+    return own;
   const named = typeof chosen === "object";
-  return defined({
+  // AUTO is refused beside built-in tools, and no mode means the same.
+  const isUnsaid = chosen === "auto" && (relaxed || hasBuiltIns);
+  const config = defined({
     ...own,
-    mode: named ? "ANY" : MODES[chosen],
+    mode: named ? "ANY" : isUnsaid ? undefined : MODES[chosen],
     allowedFunctionNames: named ? [chosen.name] : undefined,
   });
+  return Object.keys(config).length > 0 ? config : undefined;
 }
 
 function responsePart({

@@ -40,6 +40,7 @@ interface Reply {
     index?: number;
     content?: Message;
     finishReason?: string;
+    finishMessage?: string;
     continuationToken?: string;
   }[];
   promptFeedback?: { blockReason?: string };
@@ -48,7 +49,10 @@ interface Reply {
 }
 
 const STOPS: Stops = {
-  STOP: "tool_calls",
+  STOP: "complete",
+  MALFORMED_FUNCTION_CALL: "malformed",
+  MALFORMED_RESPONSE: "malformed",
+  UNEXPECTED_TOOL_CALL: "malformed",
   MAX_TOKENS: "truncated",
   CONTINUATION: "paused",
 };
@@ -118,7 +122,8 @@ export function reader(turn: TurnBuilder): Reader<Message> {
 
   function readPart(part: Part, streamed: boolean) {
     if (part.functionCall) return readCall(part, part.functionCall);
-    if (!part.thought) turn.say(part.text);
+    if (part.thought) turn.think(part.text);
+    else turn.say(part.text);
     const last = slots[slots.length - 1];
     if (isPlainText(part) && !part.text) return;
     if (
@@ -134,14 +139,14 @@ export function reader(turn: TurnBuilder): Reader<Message> {
 
   function read(reply: Reply, streamed = false) {
     const { candidates, promptFeedback, error, usageMetadata: usage } = reply;
-    const { content, finishReason, continuationToken } =
+    const { content, finishReason, finishMessage, continuationToken } =
       candidates?.find(({ index }) => !index) ?? {};
     for (const part of content?.parts ?? []) readPart(part, streamed);
     if (error) turn.end("error", error.message);
     if (promptFeedback?.blockReason || REFUSALS.test(finishReason ?? ""))
       turn.end("refused");
     if (finishReason === "STOP" && growing) turn.end("truncated");
-    turn.endWith(STOPS, finishReason);
+    turn.endWith(STOPS, finishReason, finishMessage);
     turn.token = continuationToken ?? turn.token;
     if (!usage?.["promptTokenCount"]) return;
     const count = (kind: string) => usage[`${kind}TokenCount`] ?? 0;

@@ -28,7 +28,7 @@ import {
 } from "../../runtime/conversation/selection.js";
 import type { Toolset, ToolTable } from "../../runtime/dispatch/table.js";
 import type { Accumulator, Turn } from "../../runtime/conversation/turn.js";
-import { calledName, isCut, reader, type Message } from "./reader.js";
+import { calledName, echoOf, isCut, reader, type Message } from "./reader.js";
 
 export interface CatalogTool {
   type: "function";
@@ -88,6 +88,7 @@ interface Request {
   previous_response_id?: string | null;
   conversation?: unknown;
   store?: boolean | null;
+  include?: string[] | null;
 }
 
 export function bind<T extends Toolset>(
@@ -124,8 +125,12 @@ export function bind<T extends Toolset>(
       typeof input === "string" ? [{ role: "user", content: input }] : input,
     scan(item) {
       const { type, role, call_id: id = "" } = item;
-      if (type === "function_call_output") return { settles: [id] };
-      if (type !== "function_call") return { prompt: role === "user" };
+      if (/_output$|^mcp_approval_response$/.test(type ?? ""))
+        return {
+          settles: [item.call_id ?? item.approval_request_id ?? item.id],
+        };
+      if (type !== "function_call")
+        return { prompt: role === "user", awaits: awaitedId(item) };
       return {
         calls: [
           {
@@ -133,6 +138,7 @@ export function bind<T extends Toolset>(
             name: calledName(table, item),
             arguments: item.arguments,
             truncated: isCut(item),
+            echo: echoOf(item),
           },
         ],
       };
@@ -143,6 +149,7 @@ export function bind<T extends Toolset>(
         ...request,
         ...toolFields(step.selection, request),
         ...unsent(request, step),
+        include: included(request),
         stream: step.stream || undefined,
       }),
     clientKey: "responses",
@@ -153,6 +160,7 @@ export function bind<T extends Toolset>(
       results.map((result): ResultMessage => ({
         type: "function_call_output",
         call_id: result.id,
+        ...result.echo,
         output: result.parts?.map(outputPart) ?? flaggedText(result),
       })),
   };
@@ -164,6 +172,22 @@ function relax(choice: Request["tool_choice"]) {
   const isSubset =
     typeof choice === "object" && choice.type === "allowed_tools";
   return isSubset ? { ...choice, mode: "auto" } : "auto";
+}
+
+/** A call of another kind than a function's, unless the server answers it. */
+function awaitedId(item: Message): string | undefined {
+  if (item.type === "mcp_approval_request") return item.id;
+  const isServers =
+    item.execution === "server" ||
+    item.environment?.type === "container_reference" ||
+    item.type === "clock_call";
+  return item.type?.endsWith("_call") && !isServers ? item.call_id : undefined;
+}
+
+/** Reasoning that is not stored can only go back encrypted, which Azure does on request. */
+function included({ store, include }: Request) {
+  if (store !== false || include === null) return include ?? undefined;
+  return [...new Set([...(include ?? []), "reasoning.encrypted_content"])];
 }
 
 /** A server that keeps the conversation is sent only what it lacks. */
@@ -182,8 +206,15 @@ function unsent(request: Request, { messages, stored }: Step<Message>) {
   };
 }
 
-function isOutput({ type, id, role }: Message): boolean {
-  return type === "function_call" || (role === "assistant" && !!id);
+const CALLERS_ITEM =
+  /^(function|custom_tool|computer|local_shell|apply_patch)_call_output$|^(mcp_approval_response|item_reference)$/;
+
+/** Whether the server wrote the item, and so has stored it. */
+function isOutput({ type = "", id, role }: Message): boolean {
+  if (/_call$|^(program|reasoning)/.test(type)) return true;
+  return (
+    !!id && (role ? role === "assistant" : !!type && !CALLERS_ITEM.test(type))
+  );
 }
 
 function outputPart(part: ResultPart): OutputPart {

@@ -1,5 +1,6 @@
 import type { Reader } from "../../runtime/conversation/adapter.js";
 import { defined } from "../../runtime/conversation/selection.js";
+import { withoutEmptyPrefix } from "../../runtime/conversation/sanitize-history.js";
 import type { ToolTable } from "../../runtime/dispatch/table.js";
 import type {
   Draft,
@@ -17,6 +18,12 @@ export interface Message {
   name?: string;
   namespace?: string;
   arguments?: string;
+  phase?: string | null;
+  summary?: { text?: string }[];
+  caller?: { type: string } | null;
+  execution?: string;
+  environment?: { type: string } | null;
+  approval_request_id?: string;
 }
 
 interface Reply {
@@ -47,7 +54,7 @@ interface Event extends Pick<Reply, "error"> {
 
 /** A status, or the reason for the status `incomplete`. */
 const STOPS: Stops = {
-  completed: "tool_calls",
+  completed: "complete",
   incomplete: "truncated",
   max_output_tokens: "truncated",
   max_messages: "truncated",
@@ -73,10 +80,15 @@ export function calledName(
     : name;
 }
 
+/** The result of a call that the model's program made must name that program. */
+export function echoOf({ caller }: Message): object | undefined {
+  return caller && caller.type !== "direct" ? { caller } : undefined;
+}
+
 interface Slot {
   item: Message;
   call: Draft | undefined;
-  /** The text that has been streamed. */
+  /** The text or reasoning that has been reported. */
   text: string;
   done: boolean;
 }
@@ -89,6 +101,7 @@ export function reader(turn: TurnBuilder): Reader<Message> {
     const call = isCall
       ? turn.open(item.call_id, calledName(turn.table, item), item.arguments)
       : undefined;
+    if (call) call.echo = echoOf(item);
     const slot = { item, call, text: "", done: false };
     slots.set(index, slot);
     return slot;
@@ -97,20 +110,46 @@ export function reader(turn: TurnBuilder): Reader<Message> {
   /** The whole arguments outrank the pieces, which some servers never send. */
   function settle(call: Draft, whole = call.text) {
     if (call.text === "") turn.append(call, whole);
-    call.text = whole || call.text;
+    call.text = withoutEmptyPrefix(whole) || call.text;
   }
 
   function complete(index: number | undefined, item: Message) {
     const slot = slots.get(index) ?? start(index, item);
     if (slot.done || slot.item.type !== item.type) return;
     Object.assign(slot, { item, done: true });
-    if (slot.call) settle(slot.call, item.arguments);
-    turn.close(slot.call);
-    if (item.type !== "message" || !Array.isArray(item.content)) return;
-    for (const part of item.content) {
-      if (!slot.text) turn.say(part.text ?? part.refusal);
-      if (part.type === "refusal") turn.end("refused");
+    if (slot.call) {
+      settle(slot.call, item.arguments);
+      slot.call.echo = echoOf(item);
     }
+    turn.close(slot.call);
+    const parts = Array.isArray(item.content) ? item.content : [];
+    if (item.type === "reasoning" && !slot.text)
+      for (const { text } of [...(item.summary ?? []), ...parts])
+        turn.think(text);
+    if (item.type !== "message") return;
+    const wasStreamed = slot.text !== "";
+    for (const { type, text, refusal } of parts) {
+      if (type === "refusal") turn.end("refused");
+      if (wasStreamed) continue;
+      slot.text += text ?? refusal ?? "";
+      turn.say(text ?? refusal);
+    }
+  }
+
+  /** Commentary and a program's output come on the way to the answer. */
+  function findAnswer() {
+    const all = [...slots.values()];
+    const answers = all.filter(
+      ({ item }) => item.type === "message" && item.phase !== "commentary",
+    );
+    const isUnderWay = all.some(
+      ({ item }) =>
+        item.phase === "commentary" || item.type === "program_output",
+    );
+    if (!isUnderWay) return;
+    if (answers.length > 0)
+      turn.text = answers.map(({ text }) => text).join("");
+    else if (turn.stop === "end") turn.end("paused");
   }
 
   function response({ id, status, output, usage, ...rest }: Reply) {
@@ -130,6 +169,7 @@ export function reader(turn: TurnBuilder): Reader<Message> {
     for (const { item, call } of slots.values()) {
       if (call && isCut(item)) turn.end("truncated");
     }
+    findAnswer();
     turn.usage = {
       input: usage?.input_tokens ?? 0,
       output: usage?.output_tokens ?? 0,
@@ -151,6 +191,10 @@ export function reader(turn: TurnBuilder): Reader<Message> {
         (slot ?? start(index, { type: "message", role: "assistant" })).text +=
           delta;
         return turn.say(delta);
+      case "response.reasoning_summary_text.delta":
+      case "response.reasoning_text.delta":
+        if (slot?.item.type === "reasoning") slot.text += delta;
+        return turn.think(delta);
       case "response.output_item.added":
         return item && void start(index, item);
       case "response.output_item.done":

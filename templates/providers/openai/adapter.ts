@@ -145,6 +145,8 @@ export function bind<T extends Toolset>(
     clientKey: "chat",
     send: (client: Sdk<Method>, body, { signal }) =>
       client.chat.completions.create(body, { signal }),
+    // Groq checks a call itself, and answers a bad one with status 400.
+    isMalformedCall: (error) => Object(error).code === "tool_use_failed",
     reader,
     answer: (results) =>
       results.map((result): ResultMessage => ({

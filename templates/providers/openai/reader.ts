@@ -6,29 +6,40 @@ import {
   type ChatCall,
   type WireCall,
 } from "./chat-deltas.js";
-import { isCutOff } from "../../runtime/conversation/sanitize-history.js";
 import type {
-  Stops,
+  Ending,
   TurnBuilder,
 } from "../../runtime/conversation/turn-builder.js";
+
+interface Part {
+  type: string;
+  text?: string;
+  thinking?: string | Part[];
+}
 
 export interface Message {
   role?: string;
   /** Some servers send parts, with the reasoning among them. */
-  content?: string | { type: string; text?: string }[] | null;
+  content?: string | Part[] | null;
+  reasoning_content?: unknown;
+  reasoning?: unknown;
+  reasoning_text?: unknown;
+  reasoning_details?: { text?: string; summary?: string }[] | null;
   refusal?: string | null;
   audio?: unknown;
   tool_calls?: WireCall[] | null;
   tool_call_id?: string;
 }
 
+interface Choice {
+  index?: number;
+  finish_reason?: string | null;
+  message?: Message;
+  delta?: Message;
+}
+
 interface Reply {
-  choices?: {
-    index?: number;
-    finish_reason?: string | null;
-    message?: Message;
-    delta?: Message;
-  }[];
+  choices?: Choice[];
   error?: { message?: string };
   usage?: {
     prompt_tokens?: number;
@@ -41,13 +52,17 @@ interface Reply {
   };
 }
 
-const STOPS: Stops = {
-  tool_calls: "tool_calls",
-  stop: "tool_calls",
-  length: "truncated",
-  model_length: "truncated",
-  content_filter: "refused",
-};
+/** Each compatible server has its own spellings, in either case. */
+const ENDINGS: [RegExp, Ending][] = [
+  [/^(tool|function)_(calls?|use)$/i, "tool_calls"],
+  [/^(stop|eos|eot|end)(_token|_turn|_sequence)?$|^completed?$/i, "end"],
+  [/length|^max_\w*tokens$|context_window/i, "truncated"],
+  [/malformed/i, "malformed"],
+  [/content_filter|sensitive|safety|refusal|recitation|guardrail/i, "refused"],
+];
+
+/** They describe the stream, and the server refuses them in a message. */
+const STREAM_FIELDS = ["index", "channel", "token_id", "token_ids", "logprobs"];
 
 export function called(wire: WireCall): { name: string; arguments: unknown } {
   const name = (wire.function ?? wire.custom)?.name ?? "";
@@ -59,53 +74,80 @@ export function reader(turn: TurnBuilder): Reader<Message> {
   const readFragment = fragmentReader(turn, calls);
   let message: Message & Record<string, unknown> = { content: null };
 
-  function say({ content, refusal }: Message) {
+  /** Other choices, in which Copilot puts the calls that the first stops for. */
+  const laterChoices: Choice[] = [];
+  let joinsChoices = false;
+
+  function say(said: Message) {
+    const { content, refusal } = said;
+    // A server that has several of these fields repeats itself in them.
+    const thought =
+      said.reasoning_content || said.reasoning || said.reasoning_text;
+    if (typeof thought === "string" && thought) turn.think(thought);
+    else if (Array.isArray(said.reasoning_details))
+      for (const part of said.reasoning_details)
+        turn.think(part.text ?? part.summary);
     if (!Array.isArray(content)) turn.say(content);
     else
-      for (const part of content) if (part.type === "text") turn.say(part.text);
+      for (const part of content) {
+        if (part.type === "text") turn.say(part.text);
+        for (const { text } of parts(part.thinking)) turn.think(text);
+      }
     turn.say(refusal);
     if (refusal) turn.end("refused");
   }
 
   function readDelta(delta: Message & Record<string, unknown>) {
     for (const key in delta) {
-      if (key === "tool_calls" || key === "role" || key === "index") continue;
+      if (key === "tool_calls" || key === "role") continue;
       const inParts =
         key === "content" &&
         (Array.isArray(delta.content) || Array.isArray(message.content));
       if (inParts) message.content = parts(message.content);
       grow(message, key, inParts ? parts(delta.content) : delta[key]);
     }
-    if (delta.content || delta.refusal) say(delta);
-    if (delta.tool_calls)
-      for (const fragment of delta.tool_calls) readFragment(fragment);
+    say(delta);
   }
 
-  function readWhole(whole: Message) {
-    message = { ...whole };
-    say(whole);
-    for (const wire of whole.tool_calls ?? []) {
-      const { name, arguments: args } = called(wire);
-      const draft = turn.open(sentId(wire), name, args);
-      turn.close(draft);
-      calls.push({ draft, wire });
+  function readChoice(choice: Choice, isWhole: boolean, isFirst: boolean) {
+    // Some servers send both: the one that fits the kind of reply counts.
+    const whole = isWhole || !choice.delta ? choice.message : undefined;
+    const { delta } = choice;
+    if (whole) {
+      if (isFirst) say((message = { ...whole }));
+      for (const wire of whole.tool_calls ?? []) readCall(wire);
+    } else if (delta) {
+      if (isFirst) readDelta(delta as typeof message);
+      if (delta.tool_calls)
+        for (const fragment of delta.tool_calls) readFragment(fragment);
     }
+    // Only a stream can break off without a reason.
+    const reason =
+      choice.finish_reason || (isWhole && (whole || delta) && "stop");
+    if (!reason) return;
+    turn.closeAll();
+    const ending = ENDINGS.find(([spelling]) => spelling.test(reason))?.[1];
+    if (isFirst) joinsChoices = ending === "tool_calls" && calls.length === 0;
+    else if (ending === "end" && calls.length === 0) return;
+    turn.end(ending ?? "error", reason);
   }
 
-  function read({ choices, usage, error }: Reply) {
-    let choice = choices?.[0];
-    if (choice?.index) choice = choices?.find(({ index }) => !index);
-    if (choice?.delta) readDelta(choice.delta as typeof message);
-    else if (choice?.message) readWhole(choice.message);
+  function readCall(wire: WireCall) {
+    const { name, arguments: args } = called(wire);
+    const draft = turn.open(sentId(wire), name, args);
+    turn.close(draft);
+    calls.push({ draft, wire });
+  }
+
+  function read({ choices, usage, error }: Reply, isWhole: boolean) {
     if (error) turn.end("error", error.message);
-    if (choice?.finish_reason) {
-      // `stop` is also the reason when a stop sequence cuts a call off.
-      const suspects = choice.finish_reason === "stop" ? calls : [];
-      if (suspects.some(({ draft }) => isCutOff(draft.text)))
-        turn.end("truncated");
-      turn.endWith(STOPS, choice.finish_reason);
-      turn.closeAll();
-    }
+    const first = choices?.find(({ index }) => !index);
+    for (const choice of choices ?? [])
+      if (choice !== first) laterChoices.push(choice);
+    if (first) readChoice(first, isWhole, true);
+    if (joinsChoices)
+      for (const choice of laterChoices.splice(0))
+        readChoice(choice, isWhole, false);
     if (!usage) return;
     const input = usage.prompt_tokens ?? 0;
     // Some servers count reasoning in the total only.
@@ -140,7 +182,8 @@ export function reader(turn: TurnBuilder): Reader<Message> {
   }
 
   function messages(): Message[] {
-    const sent: Message = { ...message, role: "assistant" };
+    const sent: typeof message = { ...message, role: "assistant" };
+    for (const key of STREAM_FIELDS) delete sent[key];
     if (calls.length > 0) return [{ ...sent, tool_calls: calls.map(toWire) }];
     delete sent.tool_calls;
     if (sent.refusal) sent.content ||= sent.refusal;
@@ -149,10 +192,14 @@ export function reader(turn: TurnBuilder): Reader<Message> {
     return said || audio ? [sent] : [];
   }
 
-  return { response: read, event: read, messages };
+  return {
+    response: (reply) => read(reply, true),
+    event: (chunk) => read(chunk, false),
+    messages,
+  };
 }
 
-function parts(content: Message["content"]) {
+function parts(content: Message["content"]): Part[] {
   if (!content) return [];
   return typeof content === "string"
     ? [{ type: "text", text: content }]

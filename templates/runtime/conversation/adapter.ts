@@ -8,13 +8,19 @@ import type { TurnBuilder } from "./turn-builder.js";
 export interface Adapter<Request = object, Message = unknown> {
   /** The request's conversation, as a list of messages. */
   history(request: Request): readonly Message[];
+  /** Throws on a request that `run` cannot carry on, before any call runs. */
+  check?(request: Request): void;
   scan(message: Message, position: number): Scan;
   /** The request fields that offer the tools. `request` is `{}` outside `run`. */
   toolFields(selection: Selection, request: Request): object;
+  /** Before each request, replaces the messages that the API would refuse. */
+  conform?(messages: Message[], request: Request): void;
   body(request: Request, step: Step<Message>): object;
   /** A member that the official client has. */
   clientKey: string;
   send(client: never, body: object, options: SendOptions): unknown;
+  /** Whether a failed request is the server's refusal of the model's own call. */
+  isMalformedCall?(error: unknown): boolean;
   reader(turn: TurnBuilder): Reader<Message>;
   answer(results: Answer[]): Message[];
   /** The provider cannot be told to call nothing. */
@@ -27,6 +33,8 @@ export interface Scan {
   prompt?: boolean;
   settles?: readonly (string | undefined)[] | "all";
   calls?: ToolCall[];
+  /** The id of a call that only the caller of `run` can answer. */
+  awaits?: string | undefined;
 }
 
 /** One request of a run. */
@@ -37,7 +45,9 @@ export interface Step<Message> {
   stream: boolean;
   /** The run's last response, and how many messages it ends after. */
   stored: { id: string | undefined; length: number } | undefined;
+  /** Continues a paused response, which `pausedId` names. */
   token: string | undefined;
+  pausedId: string | undefined;
   container: string | undefined;
 }
 
@@ -57,6 +67,7 @@ export interface Answer extends Rendered {
   id: string;
   name: string;
   ok: boolean;
+  echo: object | undefined;
 }
 
 /** An SDK's method. */

@@ -18,17 +18,24 @@ export interface Review {
   passedOver: Map<number, ToolCall[]>;
   /** The model has made calls since it was last spoken to. */
   underWay: boolean;
+  /** A call at the end is one that only the caller of `run` can answer. */
+  awaitsCaller: boolean;
 }
 
 export function review(adapter: Adapter, history: readonly unknown[]): Review {
   const ids = new Set<string>();
   const unanswered = new Map<string | undefined, ToolCall>();
   const left = new Map<string | undefined, [number, ToolCall]>();
+  const awaited = new Set<string | undefined>();
   let underWay = false;
   history.forEach((message, position) => {
-    const { prompt, settles, calls = [] } = adapter.scan(message, position);
+    const scan = adapter.scan(message, position);
+    const { prompt, settles, awaits, calls = [] } = scan;
+    if (prompt) awaited.clear();
+    if (awaits) awaited.add(awaits);
     for (const id of settles === "all" ? [] : (settles ?? [])) {
       unanswered.delete(id);
+      awaited.delete(id);
       // Some APIs take a result that comes after the next prompt.
       left.delete(id);
     }
@@ -50,7 +57,7 @@ export function review(adapter: Adapter, history: readonly unknown[]): Review {
   for (const [position, call] of left.values()) {
     passedOver.set(position, [...(passedOver.get(position) ?? []), call]);
   }
-  return { ids, open, passedOver, underWay };
+  return { ids, open, passedOver, underWay, awaitsCaller: awaited.size > 0 };
 }
 
 /** The messages that give results to the model. */
@@ -64,6 +71,7 @@ export function answerMessages(
     id: result.id,
     name: sendableName(table, result.name),
     ok: result.ok,
+    echo: (result as { echo?: object }).echo,
     ...renderResult(table, result, limits),
   }));
   return answers.length > 0 ? adapter.answer(answers) : [];

@@ -11,6 +11,7 @@ import type {
   ParsedCall,
   ResultLimits,
 } from "../dispatch/options.js";
+import { rejection } from "./rejection.js";
 import { select, type Selection, type ToolOptions } from "./selection.js";
 import type { Toolset, ToolTable } from "../dispatch/table.js";
 import { TurnBuilder } from "./turn-builder.js";
@@ -48,6 +49,8 @@ export interface Outcome<T extends Toolset, Message> {
 type Options = RunOptions<AnyTools, unknown, { stream?: unknown }>;
 type Progress = Omit<Outcome<AnyTools, unknown>, "stop">;
 
+/** How often in a row a malformed or missing call is asked for again. */
+const MAX_RETRIES = 2;
 const NOT_ALLOWED =
   "The call did not run, because none was allowed in this turn.";
 const PASSED_OVER =
@@ -59,6 +62,7 @@ export async function run(
   table: ToolTable,
   options: Options,
 ): Promise<Outcome<AnyTools, unknown>> {
+  adapter.check?.(options.request);
   const progress: Progress = {
     text: "",
     messages: [...adapter.history(options.request)],
@@ -70,7 +74,8 @@ export async function run(
     const stop = await converse(adapter, table, options, progress);
     return { ...progress, stop };
   } catch (error) {
-    throw carrying(error, progress);
+    const { messages, results, usage, container } = progress;
+    throw rejection(error, { messages, results, usage, container });
   }
 }
 
@@ -100,19 +105,22 @@ async function converse(
   for (const [at, left] of review(adapter, messages).passedOver)
     record(deny(left, PASSED_OVER), at + messages.length - length);
   // Afresh, since an id may come from a call's place.
-  const { ids, open, underWay } = review(adapter, messages);
+  const { ids, open, underWay, ...start } = review(adapter, messages);
   let calls = open;
+  let awaitsCaller = start.awaitsCaller && open.length > 0;
+  let retries = 0;
   let stored: Step<unknown>["stored"];
   let turnsLeft = Math.floor(maxTurns);
   let selection = underWay ? relax(selected) : selected;
 
-  for (; ; selection = relax(selected)) {
+  for (;;) {
     if (!options.approve && !signal?.aborted) {
       progress.pending = pendingCalls(table, calls, options);
       if (progress.pending.length > 0) return "approval";
     }
     record(await dispatchAll(table, calls, options));
     if (signal?.aborted) return "aborted";
+    if (awaitsCaller) return "end";
 
     if (turnsLeft === 1 && !adapter.lacksNone) {
       selection = { ...selection, choice: "none" };
@@ -120,6 +128,7 @@ async function converse(
     const builder = new TurnBuilder(table, onEvent, ids, messages.length);
     const reader = adapter.reader(builder);
     const { container } = progress;
+    adapter.conform?.(messages, request);
     const step = {
       selection,
       stream,
@@ -128,9 +137,16 @@ async function converse(
       messages: [...messages],
     };
     do {
-      const body = adapter.body(request, { ...step, token: builder.token });
+      const { token, responseId: pausedId } = builder;
+      const body = adapter.body(request, { ...step, token, pausedId });
       builder.resume();
-      await exchange(send, body, reader, { stream, signal });
+      try {
+        await exchange(send, body, reader, { stream, signal });
+      } catch (error) {
+        const mayRetry = retries < MAX_RETRIES && turnsLeft > 1;
+        if (!mayRetry || !adapter.isMalformedCall?.(error)) throw error;
+        builder.end("malformed");
+      }
     } while (--turnsLeft > 0 && builder.canResume && !signal?.aborted);
 
     const turn = builder.finish(reader);
@@ -138,6 +154,13 @@ async function converse(
     progress.usage = addUsage(progress.usage, turn.usage);
     if (builder.container) progress.container = builder.container;
     if (signal?.aborted && turn.stop === "truncated") return "aborted";
+    if (builder.isMalformed && retries++ < MAX_RETRIES && turnsLeft > 0) {
+      // The turn is dropped, and the same request goes out again.
+      for (const { id } of turn.calls) ids.delete(id);
+      calls = [];
+      continue;
+    }
+    retries = 0;
     if (turn.stop === "error") {
       progress.reason = turn.reason ?? "";
       return "error";
@@ -154,6 +177,8 @@ async function converse(
     else if (!mayCall) record(deny(turn.calls, NOT_ALLOWED));
     if (turn.stop !== "tool_calls" && turn.stop !== "paused") return turn.stop;
     if (turnsLeft === 0) return "max_turns";
+    awaitsCaller = review(adapter, turn.messages).awaitsCaller;
+    selection = relax(selected);
   }
 }
 
@@ -165,25 +190,14 @@ function relax(selection: Selection): Selection {
 }
 
 function denial(
-  call: ToolCall,
+  call: ToolCall & { echo?: object },
   message: string,
   { onEvent }: Options,
 ): ToolResult<AnyTools> {
   const about = { id: call.id, name: toolName(call.name) };
   const error = { kind: "denied" as const, message };
-  const result = { ...about, ok: false as const, error };
+  const echo = call.echo && { echo: call.echo };
+  const result = { ...about, ...echo, ok: false as const, error };
   emit(onEvent, { type: "result", ...about, result });
   return result;
-}
-
-/** The fields are not enumerable, so a logged error shows no conversation. */
-function carrying(thrown: unknown, progress: Progress): unknown {
-  const error = Object.isExtensible(thrown)
-    ? thrown
-    : Object.assign(new Error("The request failed."), { cause: thrown });
-  for (const key of ["messages", "results", "usage", "container"] as const) {
-    const field = { value: progress[key], configurable: true, writable: true };
-    Object.defineProperty(error, key, field);
-  }
-  return error;
 }

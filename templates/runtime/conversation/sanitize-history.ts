@@ -44,6 +44,11 @@ export function isCutOff(text: string): boolean {
   return text.trim() !== "" && read.ok === false && read.kind === "truncated";
 }
 
+/** Some proxies send `{}` before a call's real arguments. */
+export function withoutEmptyPrefix(text: string): string {
+  return text.replace(/^\s*\{\s*\}\s*(?=\{)/, "");
+}
+
 export function jsonOf(value: unknown): string {
   return nestsWithin(value, MAX_DEPTH) ? (JSON.stringify(value) ?? "") : "";
 }

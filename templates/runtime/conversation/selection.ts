@@ -10,7 +10,7 @@ export interface ToolOptions<T extends Toolset> {
   parallel?: boolean | undefined;
   /** The tools and groups to offer. All of them by default. */
   only?: readonly (NameOf<T> | T["group"])[] | undefined;
-  /** Marks the catalog for caching, where the provider needs a mark. */
+  /** Marks the request for caching, where the provider needs a mark. */
   cache?: CacheTtl | undefined;
 }
 
@@ -61,9 +61,19 @@ export function toolList<Tool extends object>(
     const name = nameOf(tool) ?? "";
     if (!offered.has(name)) continue;
     const deferred = searchable && table.get(name)?.defer && name !== forced;
-    tools.push(deferred ? { ...tool, defer_loading: true } : tool);
+    tools.push(copyJson(deferred ? { ...tool, defer_loading: true } : tool));
   }
   return tools;
+}
+
+/** A client may edit its request, and that must reach no other run's catalog. */
+function copyJson<Value>(value: Value): Value {
+  if (typeof value !== "object" || value === null) return value;
+  if (Array.isArray(value)) return value.map(copyJson) as Value;
+  const copy = { ...value };
+  for (const key in copy)
+    if (typeof copy[key] === "object") copy[key] = copyJson(copy[key]);
+  return copy;
 }
 
 /** Drops the keys whose value is `undefined`. */

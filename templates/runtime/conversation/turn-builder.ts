@@ -4,10 +4,12 @@ import { labeller } from "./labels.js";
 import { toolName } from "../dispatch/lookup.js";
 import type { AnyTools } from "../dispatch/options.js";
 import {
+  isCutOff,
   jsonOf,
   sendableArguments,
   sendableName,
   unusable,
+  withoutEmptyPrefix,
   type SendableArguments,
 } from "./sanitize-history.js";
 import type { ToolTable } from "../dispatch/table.js";
@@ -15,10 +17,31 @@ import { addUsage, noUsage, type Stop, type Turn, type Usage } from "./turn.js";
 
 type AnyListener = ((event: ToolEvent<AnyTools>) => unknown) | undefined;
 
-/** A provider's stop reasons. Calls run only after those given `tool_calls`. */
-export type Stops = Readonly<Record<string, Stop>>;
+/** What a provider's stop reason says of a turn. Calls run after the first four. */
+export type Ending =
+  /** The model stopped for calls, so a turn without any is malformed. */
+  | "tool_calls"
+  /** The model finished, with or without calls. */
+  | "complete"
+  /** The same, but servers also say so of a call whose JSON is cut off. */
+  | "end"
+  /** It may have come at any point, so only calls with whole JSON text count. */
+  | "stop_sequence"
+  /** The model wrote a call that the server could not read. */
+  | "malformed"
+  | Exclude<Stop, "tool_calls" | "end">;
 
-const BAD_ENDS: readonly Stop[] = ["truncated", "refused", "error"];
+export type Stops = Readonly<Record<string, Ending>>;
+
+const BAD_ENDS: readonly Ending[] = [
+  "truncated",
+  "refused",
+  "malformed",
+  "error",
+];
+
+/** Of `{}` with spaces, so that longer arguments are not read again. */
+const LONGEST_EMPTY_OBJECT = 8;
 
 /** A call while it arrives. */
 export interface Draft {
@@ -28,6 +51,7 @@ export interface Draft {
   text: string;
   value: unknown;
   state: "waiting" | "started" | "ended";
+  echo?: object | undefined;
   /** Only when someone listens. */
   view: View | undefined;
 }
@@ -48,12 +72,12 @@ export class TurnBuilder {
   token: string | undefined = undefined;
   /** Where the provider runs the model's code. */
   container: string | undefined = undefined;
+  text = "";
   readonly table: ToolTable;
   /** How many messages come before this turn. */
   readonly position: number;
 
-  private text = "";
-  private ending: Stop | undefined = undefined;
+  private ending: Ending | undefined = undefined;
   private reason = "";
   private earlierUsage = noUsage();
   private readonly calls = new Set<Draft>();
@@ -78,13 +102,19 @@ export class TurnBuilder {
     if (this.onEvent) emit(this.onEvent, { type: "text", text });
   }
 
+  /** A piece of the model's visible reasoning. */
+  think(text: unknown): void {
+    if (this.onEvent && text && typeof text === "string")
+      emit(this.onEvent, { type: "reasoning", text } as never);
+  }
+
   /** Adds a call whose name may not be whole yet. */
   add(id: unknown, name: unknown, args?: unknown): Draft {
     const isText = typeof args === "string";
     const call: Draft = {
       id: String(id ?? ""),
       name: String(name ?? ""),
-      text: isText ? args : "",
+      text: isText ? withoutEmptyPrefix(args) : "",
       value: isText ? undefined : args,
       state: "waiting",
       view: undefined,
@@ -120,7 +150,13 @@ export class TurnBuilder {
 
   append(call: Draft, piece: string | undefined): void {
     if (!piece) return;
-    call.text += piece;
+    const joined = call.text + piece;
+    const isEarly = call.text.length <= LONGEST_EMPTY_OBJECT;
+    call.text = isEarly ? withoutEmptyPrefix(joined) : joined;
+    if (call.text.length < joined.length) {
+      piece = call.text;
+      if (call.view) call.view.preview = new JsonReader(128);
+    }
     if (!call.view) return;
     call.view.preview.push(piece);
     this.show(call);
@@ -152,17 +188,32 @@ export class TurnBuilder {
   }
 
   /** An unknown reason is an error. */
-  endWith(stops: Stops, reason: string | null | undefined): void {
+  endWith(
+    stops: Stops,
+    reason: string | null | undefined,
+    detail?: string,
+  ): void {
     if (!reason) return;
-    const stop = stops[reason];
-    this.end(typeof stop === "string" ? stop : "error", reason);
+    const ending = stops[reason];
+    const words = detail ? `${reason}: ${detail}` : reason;
+    this.end(typeof ending === "string" ? ending : "error", words);
   }
 
   /** Nothing that comes later makes up for a bad end. */
-  end(stop: Stop, reason = ""): void {
+  end(ending: Ending, reason = ""): void {
     if (this.ending && BAD_ENDS.includes(this.ending)) return;
-    this.ending = stop;
+    const isCut = ({ text, state }: Draft) =>
+      text ? isCutOff(text) : ending === "stop_sequence" || state !== "ended";
+    const isDoubtful = ending === "end" || ending === "stop_sequence";
+    const cut = isDoubtful && [...this.calls].some(isCut);
+    this.ending = cut ? "truncated" : ending;
     this.reason = reason;
+  }
+
+  /** The model meant to make a call, and none came of it. */
+  get isMalformed(): boolean {
+    const isMissing = this.ending === "tool_calls" && this.calls.size === 0;
+    return isMissing || this.ending === "malformed";
   }
 
   get canResume(): boolean {
@@ -178,9 +229,10 @@ export class TurnBuilder {
   }
 
   get stop(): Stop {
-    const stop = this.ending ?? "truncated";
-    if (this.calls.size === 0) return stop === "tool_calls" ? "end" : stop;
-    return stop === "end" ? "truncated" : stop;
+    const { ending = "truncated" } = this;
+    if (this.isMalformed) return "error";
+    if (ending === "paused" || BAD_ENDS.includes(ending)) return ending as Stop;
+    return this.calls.size > 0 ? "tool_calls" : "end";
   }
 
   get isCut(): boolean {
@@ -206,11 +258,14 @@ export class TurnBuilder {
   finish<Message>(reader: { messages(): Message[] }): Turn<Message> {
     this.closeAll();
     const messages = reader.messages();
-    const { text, stop, reason } = this;
+    const { text, stop } = this;
+    const missing = this.ending === "tool_calls" ? ": no call came" : "";
+    const reason = this.reason + missing;
     const calls = [...this.calls].map((call) => ({
       id: call.id,
       name: call.name,
       arguments: argumentsOf(call),
+      ...(call.echo && { echo: call.echo }),
       ...(stop !== "tool_calls" && { truncated: true }),
     }));
     const usage = addUsage(this.earlierUsage, this.usage);
