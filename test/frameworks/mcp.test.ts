@@ -205,14 +205,17 @@ test("v1 refuses to let either set of tools hide the other", () => {
   expect(() => own(second)).toThrow(/tools\/list/);
 });
 
-test("a long result is cut as text, and whole or absent as data", async () => {
+test("maxResultLength bounds the text and the structured content alike", async () => {
   const list = (count) =>
-    mcp.callTool({ name: "guests", arguments: { count } });
-  const [long, huge] = [await list(20_000), await list(300_000)];
-  expect(long.content[0].text).toMatch(/\[Cut: .*\]$/);
-  expect(long.structuredContent.result).toHaveLength(20_000);
-  expect([huge.isError, huge.structuredContent]).toEqual([true, undefined]);
-  expect(huge.content[0].text).toContain("succeeded");
+    mcp.callTool(
+      { name: "guests", arguments: { count } },
+      { maxResultLength: 1000 },
+    );
+  const [fitting, long] = [await list(70), await list(80)];
+  expect(fitting.structuredContent.result).toHaveLength(70);
+  expect([long.isError, long.structuredContent]).toEqual([true, undefined]);
+  expect(long.content[0].text).toContain("succeeded");
+  expect(long.content[1].text).toMatch(/\[Cut: .*\]$/);
 });
 
 test("a result that JSON cannot hold still reaches the client", async () => {

@@ -10,7 +10,7 @@ import { pendingCalls } from "../../templates/runtime/dispatch/dispatch.js";
 
 const entry = (tags) => ({
   decode: (input, d) => ({ n: d.number(input?.n, "n") }),
-  run: (args, { act }, signal) => act(signal, args),
+  run: (args, { act }, { signal }) => act(signal, args),
   needs: ["act"],
   ...tags,
 });
@@ -24,11 +24,9 @@ const table = new Map(
     slow_read: entry({ timeout: 50, readonly: true }),
   }),
 );
-const [dispatch, dispatchAll, parseArguments] = [
-  bindDispatch,
-  bindDispatchAll,
-  bindParse,
-].map((bind) => bind(() => table));
+const dispatch = bindDispatch(() => table);
+const dispatchAll = bindDispatchAll(() => table);
+const parseArguments = bindParse(table);
 
 const call = (name, n = 0) => ({ id: `${n}`, name, arguments: { n } });
 const send = (name, act, options?) =>

@@ -1,74 +1,62 @@
 import { parse } from "../../runtime/decode/arguments.js";
-import type { Parsed, ToolFailure } from "../../runtime/dispatch/calls.js";
-import { content, type ToolContent } from "../../runtime/results/content.js";
-import {
-  createQueue,
-  type CallQueue,
-} from "../../runtime/dispatch/dispatch.js";
-import { isOffered } from "../../runtime/dispatch/lookup.js";
-import type {
-  AnyTools,
-  ContextOption,
-  DispatchSettings,
-  OptionsParameter,
-  ResultLimits,
-} from "../../runtime/dispatch/options.js";
-import type { Signal, Url } from "../../runtime/decode/platform.js";
-import { toJson, type Json } from "../../runtime/results/json.js";
-import {
-  partText,
-  renderResult,
-  type ResultPart,
-} from "../../runtime/results/text.js";
+import type { Signal } from "../../runtime/decode/platform.js";
 import {
   toolSchema,
   type ToolSchema,
 } from "../../runtime/decode/standard-schema.js";
 import type {
+  Parsed,
+  ToolFailure,
+  ToolResult,
+} from "../../runtime/dispatch/calls.js";
+import { CallQueue } from "../../runtime/dispatch/dispatch.js";
+import type { Serialised } from "../../runtime/dispatch/events.js";
+import { checkExternal } from "../../runtime/dispatch/external.js";
+import { withExtraTools } from "../../runtime/dispatch/extra-tools.js";
+import { threw } from "../../runtime/dispatch/failures.js";
+import { offeredNames } from "../../runtime/dispatch/lookup.js";
+import type {
+  NameOrGroup,
+  NeededOptions,
+  OptionsParameter,
+} from "../../runtime/dispatch/needs.js";
+import {
+  offeredTools,
+  type FieldsOption,
+} from "../../runtime/dispatch/offer.js";
+import type {
+  AnyTools,
+  CallSettings,
+  Offer,
+  ParsedCall,
+} from "../../runtime/dispatch/options.js";
+import type {
   NameOf,
-  ToolEntry,
   Toolset,
   ToolTable,
 } from "../../runtime/dispatch/table.js";
+import { toOutput } from "../../runtime/results/result.js";
+import { renderValue } from "../../runtime/results/text.js";
+import { isApprovedIn, type SdkMessages } from "./approval.js";
+import {
+  restore,
+  storable,
+  toModelOutput,
+  type ModelOutput,
+} from "./output.js";
 
 export interface CatalogTool {
   name: string;
   description?: string;
   inputSchema: { type: "object"; [keyword: string]: unknown };
+  outputSchema?: object;
   strict?: boolean;
   inputExamples?: { input: Record<string, unknown> }[];
 }
 
-/** A value as JSON, which is how the SDK stores and streams it. */
-export type Serialised<Value> = Value extends Date | Url | Uint8Array | bigint
-  ? string
-  : Value extends string | number | boolean | null | undefined | void
-    ? Value
-    : Value extends ReadonlyMap<string, infer Item>
-      ? { [key: string]: Serialised<Item> }
-      : Value extends ReadonlySet<infer Item> | readonly (infer Item)[]
-        ? Serialised<Item>[]
-        : Value extends object
-          ? { [Key in keyof Value]: Serialised<Value[Key]> }
-          : unknown;
-
-type OutputPart =
-  | { type: "text"; text: string }
-  | {
-      type: "file";
-      data: { type: "data"; data: string };
-      mediaType: string;
-      filename?: string;
-    };
-
-type ModelOutput =
-  | { type: "text"; value: string }
-  | { type: "json"; value: Json }
-  | { type: "content"; value: OutputPart[] };
-
-interface Execution {
+interface SdkCall {
   toolCallId: string;
-  messages: object;
+  messages: SdkMessages;
   abortSignal?: Signal;
 }
 
@@ -76,92 +64,146 @@ export interface SdkTool<Input, Output> {
   description?: string;
   inputSchema: ToolSchema<Input>;
   needsApproval: boolean;
-  execute: (input: Input, execution: Execution) => Promise<Output>;
+  execute: (input: Input, call: SdkCall) => Promise<Output>;
   toModelOutput: (call: { output: unknown }) => ModelOutput;
 }
 
-export type SdkTools<T extends Toolset> = {
-  [Name in NameOf<T>]: SdkTool<
-    Serialised<T["arguments"][Name]>,
-    Serialised<T["returns"][Name & keyof T["returns"]]>
-  >;
-};
-
-interface Settings<T extends Toolset>
-  extends Omit<DispatchSettings<T>, "signal">, ResultLimits {
-  /** Say so when the SDK's `toolSearch` is among the tools: `@defer` needs it. */
-  toolSearch?: boolean | undefined;
+/** With no `execute`, the SDK leaves the call to the browser. */
+export interface ExternalSdkTool<Input, Output> extends Omit<
+  SdkTool<Input, Output>,
+  "execute" | "toModelOutput"
+> {
+  outputSchema: ToolSchema<Output>;
+  toModelOutput: (call: { output: unknown }) => Promise<ModelOutput>;
 }
 
-export type CreateToolsOptions<T extends Toolset> = Settings<T> &
-  ContextOption<T>;
+type ReturnOf<T extends Toolset, Name> = Serialised<
+  T["returns"][Name & keyof T["returns"]]
+>;
+
+export type SdkTools<T extends Toolset> = {
+  [Name in NameOf<T>]: Name extends T["external"]
+    ? ExternalSdkTool<Serialised<T["arguments"][Name]>, ReturnOf<T, Name>>
+    : SdkTool<Serialised<T["arguments"][Name]>, ReturnOf<T, Name>>;
+};
+
+export type CreateToolsOptions<T extends Toolset, Only = NameOrGroup<T>> = {
+  /** Say so when the SDK's `toolSearch` is among the tools: `@defer` needs it. */
+  toolSearch?: boolean | undefined;
+} & CallSettings<T, Only> &
+  Offer<Only> &
+  FieldsOption<T> &
+  NeededOptions<T, Only>;
 
 export interface Api<T extends Toolset> {
-  /** The tools within `only`, as a `ToolSet`. */
-  createTools: (
-    ...options: OptionsParameter<T, CreateToolsOptions<T>>
+  createTools: <Only extends NameOrGroup<T> = NameOrGroup<T>>(
+    ...options: OptionsParameter<T, CreateToolsOptions<T, Only>>
   ) => SdkTools<T>;
 }
 
 type Options = CreateToolsOptions<AnyTools>;
 
-/** Marks a `content()` output in a way that survives the SDK's stored JSON. */
-const CONTENT = "toolwright-content";
-const MAX_OUTPUT_LENGTH = 16_000_000;
-
 export function bind<T extends Toolset>(
-  table: ToolTable,
-  tools: readonly CatalogTool[],
+  catalogTable: ToolTable,
+  catalog: readonly CatalogTool[],
 ): Api<T> {
-  // The SDK starts a step's calls at once, each with the same `messages`.
-  const queues = new WeakMap<object, CallQueue>();
-
-  function createTool(
-    { name, inputSchema, ...described }: CatalogTool,
-    entry: ToolEntry,
-    options: Options,
-  ): SdkTool<unknown, unknown> {
-    const render = (value: unknown, limits: ResultLimits) =>
-      renderResult(table, { id: "", name, ok: true, value }, limits);
-    return {
-      ...described,
-      ...(entry.defer && options.toolSearch && { deferLoading: true }),
-      ...((entry.readonly || entry.idempotent) && { replay: "safe" }),
-      inputSchema: sdkSchema(inputSchema, (raw) => parse(entry, raw, options)),
-      needsApproval: entry.approval === true && !options.approve,
-      async execute(input, { toolCallId: id, messages, abortSignal: signal }) {
-        const enqueue = queues.get(messages) ?? createQueue(table);
-        if (messages) queues.set(messages, enqueue);
-        // Without `approve`, the SDK has asked before it calls `execute`.
-        const approve = options.approve ?? (() => true);
-        const call = { id, name, arguments: input };
-        const result = await enqueue(call, { ...options, approve, signal });
-        if (result.ok === false) throw toError(result.error);
-        if (result.value === undefined) return undefined;
-        // Masked here, since the SDK also streams outputs to the browser.
-        const limits = { maxResultLength: MAX_OUTPUT_LENGTH };
-        const { json, parts } = render(result.value, limits);
-        return parts ? { type: CONTENT, parts } : json;
-      },
-      toModelOutput({ output }) {
-        const { text, json, parts } = render(restore(output), options);
-        if (parts) return { type: "content", value: parts.map(toPart) };
-        return typeof json === "string"
-          ? { type: "text", value: text }
-          : { type: "json", value: json };
-      },
-    };
-  }
-
   function createTools(options: Options = {}): SdkTools<AnyTools> {
-    const created = tools.flatMap((tool) => {
-      const entry = table.get(tool.name);
-      if (!entry || !isOffered(tool.name, entry, options.only)) return [];
-      return [[tool.name, createTool(tool, entry, options)]];
+    const table = withExtraTools(catalogTable, options.extraTools);
+    const offered = new Set(offeredNames(table, options.only));
+    const tools = offeredTools({ ...options, table, offered }, catalog, {
+      nameOf: ({ name }) => name,
+      envelope: ({ heading, schema }) => ({ ...heading, inputSchema: schema }),
     });
-    return Object.fromEntries(created);
+    return Object.fromEntries(
+      tools.map((tool) => [tool.name, createTool(table, tool, options)]),
+    ) as SdkTools<AnyTools>;
   }
   return { createTools } as unknown as Api<T>;
+}
+
+function createTool(
+  table: ToolTable,
+  { name, inputSchema, outputSchema, ...described }: CatalogTool,
+  options: Options,
+): object {
+  const entry = table.get(name)!;
+  const common = {
+    ...(entry.defer && options.toolSearch && { deferLoading: true }),
+    ...((entry.readonly || entry.idempotent) && { replay: "safe" }),
+    ...described,
+    inputSchema: sdkSchema(inputSchema, (raw) => parse(entry, raw, options)),
+    ...((outputSchema ?? entry.external) && {
+      outputSchema: sdkSchema(outputSchema ?? {}, asItIs),
+    }),
+    needsApproval: entry.approval === true && !options.approve,
+  };
+  if (entry.external) {
+    // The browser gets the call before any check of ours could refuse it.
+    if (entry.approval) {
+      throw new Error(
+        `The AI SDK cannot hold ${name} back for approval, since it runs elsewhere. Leave it out with only.`,
+      );
+    }
+    return {
+      ...common,
+      toModelOutput: ({ output }: { output: unknown }) =>
+        receiveOutput(table, name, output, options),
+    };
+  }
+  return {
+    ...common,
+    async execute(input: unknown, sdkCall: SdkCall) {
+      const result = await runCall(table, name, input, sdkCall, options);
+      if (result.ok === false) throw toError(result.error);
+      return storable(result.value, entry.result);
+    },
+    toModelOutput: ({ output }: { output: unknown }) =>
+      toModelOutput(renderValue(restore(output), undefined, options)),
+  };
+}
+
+/** The SDK starts a step's calls at once, each with the same `messages`. */
+const steps = /* @__PURE__ */ new WeakMap<object, CallQueue>();
+
+function runCall(
+  table: ToolTable,
+  name: string,
+  input: unknown,
+  { toolCallId: id, messages, abortSignal: signal }: SdkCall,
+  options: Options,
+): Promise<ToolResult<AnyTools>> {
+  const queue = steps.get(messages) ?? new CallQueue();
+  if (messages) steps.set(messages, queue);
+  const fromHistory = (call: ParsedCall<AnyTools>) => {
+    if (isApprovedIn(messages, call)) return true;
+    throw new Error(
+      `${name} needs approval: have toolApproval give "user-approval" for it, or decide with createTools({ approve }).`,
+    );
+  };
+  const approve = options.approve ?? fromHistory;
+  const call = { id, name, arguments: input };
+  return queue.add(table, call, { ...options, approve, signal });
+}
+
+/** Checks what a browser sent, each time that the history goes to the model. */
+async function receiveOutput(
+  table: ToolTable,
+  name: string,
+  output: unknown,
+  options: Options,
+): Promise<ModelOutput> {
+  const entry = table.get(name)!;
+  try {
+    const value = await checkExternal(entry, output, options);
+    return toModelOutput(renderValue(value, entry.result, options));
+  } catch (cause) {
+    const { message } = threw({ id: "", name }, cause).error;
+    return { type: "error-text", value: message };
+  }
+}
+
+function asItIs(value: unknown): Parsed<unknown> {
+  return { ok: true, value, repairs: [] };
 }
 
 /**
@@ -175,7 +217,10 @@ function sdkSchema(
   const check = (raw: unknown): Parsed<unknown> => {
     const parsed = parseInput(raw);
     if (parsed.ok === false) return parsed;
-    return { ...parsed, value: toJson(parsed.value, [], Infinity) };
+    return {
+      ...parsed,
+      value: toOutput(parsed.value, undefined, { maxResultLength: Infinity }),
+    };
   };
   // The SDK prefers its own form. Given only the standard one, it would close
   // every open object in the schema.
@@ -196,19 +241,4 @@ function sdkSchema(
 function toError({ message, kind, cause }: ToolFailure): Error {
   const error = Object.assign(new Error(message), { kind });
   return Object.defineProperty(error, "cause", { value: cause });
-}
-
-function restore(output: unknown): unknown {
-  const { type, parts } = (output ?? {}) as ToolContent & { type?: unknown };
-  return type === CONTENT && Array.isArray(parts) ? content(...parts) : output;
-}
-
-function toPart(part: ResultPart): OutputPart {
-  if (!("data" in part)) return { type: "text", text: partText(part) };
-  return {
-    type: "file",
-    data: { type: "data", data: part.data },
-    mediaType: part.mediaType,
-    ...(part.type === "file" && { filename: part.title }),
-  };
 }

@@ -1,140 +1,63 @@
-import type { ToolCall, ToolResult } from "../../runtime/dispatch/calls.js";
-import { dispatch } from "../../runtime/dispatch/dispatch.js";
+import { withExtraTools } from "../../runtime/dispatch/extra-tools.js";
+import type {
+  NameOrGroup,
+  OptionsParameter,
+} from "../../runtime/dispatch/needs.js";
 import type {
   AnyTools,
-  ContextOption,
-  DispatchSettings,
-  OptionsParameter,
-  ResultLimits,
+  DispatchOptions,
 } from "../../runtime/dispatch/options.js";
-import { toJson, type Json } from "../../runtime/results/json.js";
-import {
-  partText,
-  renderResult,
-  type ResultPart,
-} from "../../runtime/results/text.js";
 import type { Toolset, ToolTable } from "../../runtime/dispatch/table.js";
-import { register, type McpServerLike } from "./server.js";
+import { inOrder, toCall, type HostOptions } from "./calls.js";
+import type { CallParams, CallToolResult, CatalogTool } from "./protocol.js";
+import { toCallResult, type MessageLimits } from "./results.js";
+import {
+  register,
+  type McpServerLike,
+  type RegisterOptions,
+} from "./server.js";
 
-type ObjectSchema = {
-  type: "object";
-  properties?: Record<string, { [keyword: string]: Json }>;
-  required?: string[];
-  [keyword: string]: unknown;
-};
-
-export type CatalogTool = {
-  name: string;
-  title?: string;
-  description?: string;
-  inputSchema: ObjectSchema;
-  outputSchema?: ObjectSchema;
-  annotations?: {
-    readOnlyHint?: boolean;
-    destructiveHint?: boolean;
-    idempotentHint?: boolean;
-    openWorldHint?: boolean;
-  };
-};
-
-type ContentBlock =
-  | { type: "text"; text: string }
-  | { type: "image"; data: string; mimeType: string }
-  | {
-      type: "resource";
-      resource: { uri: string; mimeType: string; blob: string };
-    };
-
-export type CallToolResult = {
-  content: ContentBlock[];
-  structuredContent?: Record<string, unknown>;
-  isError?: boolean;
-};
-
-export type CallOptions<T extends Toolset> = DispatchSettings<T> &
-  ResultLimits &
-  ContextOption<T>;
-
-/** The signal of each call comes from its request. */
-export type RegisterOptions<T extends Toolset> = Omit<
-  DispatchSettings<T>,
-  "signal" | "parallel"
-> &
-  ResultLimits &
-  ContextOption<T>;
+export type CallOptions<T extends Toolset, Only = NameOrGroup<T>> = {
+  /** Whose call it is, for the order of writes. By default, the `context` object's. */
+  clientId?: string | undefined;
+} & DispatchOptions<T, Only> &
+  HostOptions &
+  MessageLimits;
 
 export interface Api<T extends Toolset> {
-  /** Answers the `params` of one `tools/call` request. Never rejects. */
-  callTool: (
-    params: { name: string; arguments?: unknown },
-    ...options: OptionsParameter<T, CallOptions<T>>
+  callTool: <Only extends NameOrGroup<T> = NameOrGroup<T>>(
+    params: CallParams,
+    ...options: OptionsParameter<T, CallOptions<T, Only>>
   ) => Promise<CallToolResult>;
-  /** Adds the tools to an `McpServer` or `Server` of the SDK, v2 or v1. */
-  register: (
+  register: <Only extends NameOrGroup<T> = NameOrGroup<T>>(
     server: McpServerLike | { server: McpServerLike },
-    ...options: OptionsParameter<T, RegisterOptions<T>>
+    ...options: OptionsParameter<T, RegisterOptions<T, Only>>
   ) => void;
 }
-
-/** Keeps a message under the 10 MB at which the SDK drops a stdio connection. */
-const MAX_STRUCTURED_LENGTH = 3_000_000;
 
 export function bind<T extends Toolset>(
   table: ToolTable,
   tools: readonly CatalogTool[],
   wrapped: readonly string[],
 ): Api<T> {
-  function toCallResult(
-    result: ToolResult<AnyTools>,
-    limits?: ResultLimits,
-  ): CallToolResult {
-    const { text, parts } = renderResult(table, result, limits);
-    const content = (parts ?? [{ type: "text", text }]).map(toBlock);
-    if (result.ok === false) return { content, isError: true };
-    const { name, value } = result;
-    if (!tools.find((tool) => tool.name === name)?.outputSchema) {
-      return { content };
-    }
-    // Clients refuse structured content that breaks the schema, as a cut would.
-    const masks = table.get(name)?.result ?? [];
-    let fits = true;
-    const misfit = () => (fits = false);
-    const json = toJson(value, masks, MAX_STRUCTURED_LENGTH, misfit) ?? null;
-    const structured = wrapped.includes(name) ? { result: json } : json;
-    const written = JSON.stringify(structured);
-    if (
-      fits &&
-      written.startsWith("{") &&
-      written.length <= MAX_STRUCTURED_LENGTH
-    ) {
-      return { content, structuredContent: JSON.parse(written) };
-    }
-    const note =
-      "The call succeeded, but its result is too long for structured content, or does not fit the output schema.";
-    return {
-      content: [{ type: "text", text: note }, ...content],
-      isError: true,
-    };
+  const served = { table, tools, wrapped };
+
+  async function callTool(
+    params: CallParams,
+    options: CallOptions<AnyTools> = {},
+  ): Promise<CallToolResult> {
+    const own = { ...served, table: withExtraTools(table, options.extraTools) };
+    const call = toCall(own, params, options);
+    const client = options.clientId ?? options.context ?? served;
+    const result = await inOrder(client, async (queue) => ({
+      reply: queue.add(own.table, call, options),
+    }));
+    return toCallResult(served, result, options);
   }
 
-  const answer = async (call: ToolCall, options?: CallOptions<AnyTools>) =>
-    toCallResult(await dispatch(table, call, options), options);
-  const api: Api<AnyTools> = {
-    callTool: (params, options) =>
-      answer(
-        { id: "", name: params.name, arguments: params.arguments },
-        options,
-      ),
-    register: (server, options) =>
-      register(server, { table, tools, answer }, options ?? {}),
-  };
-  return api as unknown as Api<T>;
-}
-
-function toBlock(part: ResultPart): ContentBlock {
-  if (!("data" in part)) return { type: "text", text: partText(part) };
-  const { data, mediaType: mimeType } = part;
-  if (part.type === "image") return { type: "image", data, mimeType };
-  const uri = `attachment:${encodeURIComponent(part.title)}`;
-  return { type: "resource", resource: { uri, mimeType, blob: data } };
+  return {
+    callTool,
+    register: (server: McpServerLike, options?: RegisterOptions<AnyTools>) =>
+      register(server, served, options ?? {}),
+  } as unknown as Api<T>;
 }

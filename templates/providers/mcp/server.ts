@@ -1,25 +1,75 @@
 // Attaches tools to the official MCP SDK by its shape, without importing it.
-import type { ToolCall } from "../../runtime/dispatch/calls.js";
-import { pendingCalls } from "../../runtime/dispatch/dispatch.js";
+import { toolSchema } from "../../runtime/decode/standard-schema.js";
+import type { ToolResult } from "../../runtime/dispatch/calls.js";
+import { emit } from "../../runtime/dispatch/events.js";
+import {
+  withExtraTools,
+  type ExtraTool,
+} from "../../runtime/dispatch/extra-tools.js";
+import { threw } from "../../runtime/dispatch/failures.js";
 import {
   offeredNames,
   toolName,
   unknownTool,
 } from "../../runtime/dispatch/lookup.js";
 import type {
+  ChoicesFor,
+  ChoicesOption,
+  ContextFor,
+  ContextOption,
+  NameOrGroup,
+} from "../../runtime/dispatch/needs.js";
+import {
+  offeredTools,
+  type FieldsOption,
+} from "../../runtime/dispatch/offer.js";
+import type {
+  AnyOptions,
   AnyTools,
-  DispatchOptions,
-  ParsedCall,
+  CallSettings,
 } from "../../runtime/dispatch/options.js";
-import type { Signal } from "../../runtime/decode/platform.js";
-import { toJson } from "../../runtime/results/json.js";
-import { toolSchema } from "../../runtime/decode/standard-schema.js";
-import type { ToolTable } from "../../runtime/dispatch/table.js";
+import { prepare } from "../../runtime/dispatch/prepare.js";
+import type { Toolset, ToolTable } from "../../runtime/dispatch/table.js";
+import {
+  askClient,
+  asksByResult,
+  inputRequired,
+  type Asking,
+} from "./approval.js";
+import { inOrder, toCall, type HostOptions } from "./calls.js";
+import type { CallParams, CatalogTool } from "./protocol.js";
+import {
+  credentialOf,
+  isOverHttp,
+  progressSender,
+  toRequest,
+  type McpRequest,
+  type SdkRequest,
+} from "./request.js";
+import { toCallResult, type MessageLimits, type Served } from "./results.js";
 
-type Options = DispatchOptions<AnyTools>;
-type Capabilities = { elicitation?: { form?: object; url?: object } };
-type Answer = { action?: string };
-type Params = { name: string; arguments?: unknown };
+/** A value, or a function that finds it for each request. */
+export type PerRequest<Value> =
+  Value | ((request: McpRequest) => Value | Promise<Value>);
+
+/** The signal of each call comes from its request. */
+export type RegisterOptions<T extends Toolset, Only = NameOrGroup<T>> = {
+  /** The catalog's tools and groups to serve. All of them by default. */
+  only?: PerRequest<readonly Only[]> | undefined;
+  /** Tools known only at run time, served beside those within `only`. */
+  extraTools?: PerRequest<readonly ExtraTool[]> | undefined;
+  /** Tells clients apart where there is no session. Each one's writes keep their order. */
+  clientId?: ((request: McpRequest) => string | undefined) | undefined;
+} & CallSettings<T, Only> &
+  FieldsOption<T> &
+  HostOptions &
+  MessageLimits &
+  ContextOption<ContextFor<T, Only>, PerRequest<ContextFor<T, Only>>> &
+  ChoicesOption<ChoicesFor<T, Only>, PerRequest<ChoicesFor<T, Only>>>;
+
+type Registered = RegisterOptions<AnyTools>;
+type Listing = Pick<AnyOptions, "only" | "choices" | "extraTools"> &
+  FieldsOption<AnyTools>;
 
 /** The SDK's `Server`, v2 or v1. */
 export interface McpServerLike {
@@ -27,59 +77,32 @@ export interface McpServerLike {
   registerCapabilities(capabilities: { tools: Record<never, never> }): void;
 }
 
-interface Server extends McpServerLike {
+interface Server extends McpServerLike, Asking {
   setRequestHandler(method: unknown, handler: unknown): void;
-  getClientCapabilities(): Capabilities | undefined;
-  elicitInput(params: object, options: object): Promise<Answer>;
 }
 
 interface McpServer {
-  server: Server;
   registerTool(name: string, config: object, handler: unknown): void;
 }
 
-interface RequestV1 {
-  requestId: string | number;
-  signal: Signal;
-}
-
-interface RequestV2 {
-  mcpReq: {
-    id: string | number;
-    signal: Signal;
-    envelope?: { "io.modelcontextprotocol/clientCapabilities"?: Capabilities };
-    inputResponses?: { approval?: Answer };
-  };
-}
-
-interface Served {
-  table: ToolTable;
-  tools: readonly {
-    name: string;
-    inputSchema: object;
-    outputSchema?: object;
-  }[];
-  answer(call: ToolCall, options: Options): Promise<object>;
-}
-
-/** A person is answering, so the SDK's one minute is too short. */
-const APPROVAL_TIMEOUT = 600_000;
+/** The options that decide what is listed. */
+const LISTING = ["only", "choices", "extraTools"] as const;
 const INVALID_PARAMS = -32602;
 
 export function register(
   target: McpServerLike | { server: McpServerLike },
   served: Served,
-  options: Options,
+  options: Registered,
 ): void {
   const server = ("server" in target ? target.server : target) as Server;
   const isV2 = "getNegotiatedProtocolVersion" in server;
-  const names = new Set(offeredNames(served.table, options.only));
-  const tools = served.tools.filter((tool) => names.has(tool.name));
-  const handle = (params: Params, request: RequestV1 & RequestV2) =>
-    (isV2 ? handleV2 : handleV1)(server, served, options, params, request);
+  const isFixed = LISTING.every((key) => typeof options[key] !== "function");
+  const fixed = isFixed ? listTools(served, options as Listing) : undefined;
+  const handle = (params: CallParams, sdk: SdkRequest) =>
+    answerCall(server, served, options, params, sdk);
 
-  if (isV2 && "registerTool" in target) {
-    for (const { name, inputSchema, outputSchema, ...config } of tools) {
+  if (fixed && isV2 && "registerTool" in target) {
+    for (const { name, inputSchema, outputSchema, ...config } of fixed) {
       const schemas = {
         inputSchema: unchecked(inputSchema),
         outputSchema: outputSchema && unchecked(outputSchema),
@@ -87,86 +110,145 @@ export function register(
       (target as unknown as McpServer).registerTool(
         name,
         { ...config, ...schemas },
-        (args: unknown, request: RequestV1 & RequestV2) =>
-          handle({ name, arguments: args }, request),
+        (args: unknown, sdk: SdkRequest) =>
+          handle({ name, arguments: args }, sdk),
       );
     }
     return;
   }
 
-  // v1's `registerTool` takes only Zod, so here the tools take both requests.
+  // `registerTool` takes only Zod on v1, and gives every request the same list.
   const on = (method: string, handler: unknown) => {
     server.assertCanSetRequestHandler(method);
     server.setRequestHandler(isV2 ? method : requestSchemaV1(method), handler);
   };
   server.registerCapabilities({ tools: {} });
-  on("tools/list", () => ({ tools }));
-  on("tools/call", ({ params }: { params: Params }, request: never) => {
-    if (names.has(toolName(params.name))) return handle(params, request);
-    const { message } = unknownTool(served.table, params.name, options.only);
-    throw Object.assign(new Error(message), { code: INVALID_PARAMS });
+  on("tools/list", async (_: unknown, sdk: SdkRequest) => {
+    if (fixed) return { tools: fixed };
+    try {
+      const listing = await optionsFor(toRequest(sdk), options, LISTING);
+      return { tools: listTools(served, listing) };
+    } catch (cause) {
+      const failed = threw({ id: "", name: "tools/list" }, cause);
+      throw new Error(reported(failed, options).error.message);
+    }
+  });
+  on("tools/call", ({ params }: { params: CallParams }, sdk: SdkRequest) =>
+    handle(params, sdk),
+  );
+}
+
+/** Calls those of the named options that are functions of the request. */
+async function optionsFor(
+  request: McpRequest,
+  options: Registered,
+  keys: readonly (keyof Registered)[],
+): Promise<AnyOptions> {
+  const found: Record<string, unknown> = { ...options };
+  const find = async (key: string) => {
+    const given = found[key];
+    if (typeof given !== "function") return;
+    found[key] = await given(request);
+    // A lookup that finds no user must not open every tool.
+    if (key === "only") found[key] ??= [];
+  };
+  await Promise.all(keys.map(find));
+  return found;
+}
+
+/** MCP has no way to hand a call to someone else, so `@external` tools stay out. */
+function servedTable(table: ToolTable, extraTools: Listing["extraTools"]) {
+  const rows = [...withExtraTools(table, extraTools)];
+  return new Map(rows.filter(([, entry]) => !entry.external));
+}
+
+function listTools(served: Served, listing: Listing): CatalogTool[] {
+  const table = servedTable(served.table, listing.extraTools);
+  const offered = new Set(offeredNames(table, listing.only));
+  return offeredTools({ ...listing, table, offered }, served.tools, {
+    nameOf: ({ name }) => name,
+    envelope({ heading, schema }) {
+      const { readonly, destructive, idempotent } = table.get(heading.name)!;
+      const annotations = {
+        ...(readonly && { readOnlyHint: true }),
+        ...(destructive && { destructiveHint: true }),
+        ...(idempotent && { idempotentHint: true }),
+      };
+      return { ...heading, inputSchema: schema, annotations };
+    },
   });
 }
 
-/** Asks by returning `input_required`, which the SDK adapts to older clients. */
-function handleV2(
+function answerCall(
   server: Server,
-  { table, answer }: Served,
-  options: Options,
-  params: Params,
-  { mcpReq }: RequestV2,
-): object {
-  const call = toCall(mcpReq.id, params);
-  const reply = mcpReq.inputResponses?.approval;
-  const { elicitation } =
-    mcpReq.envelope?.["io.modelcontextprotocol/clientCapabilities"] ??
-    server.getClientCapabilities() ??
-    {};
-  // A client that names no mode takes forms.
-  const canAsk = elicitation && (elicitation.form || !elicitation.url);
-  const [pending] =
-    canAsk && !options.approve && !reply
-      ? pendingCalls(table, [call], options)
-      : [];
-  if (pending) {
-    const approval = { method: "elicitation/create", params: form(pending) };
-    return { resultType: "input_required", inputRequests: { approval } };
-  }
-  const approve = options.approve ?? (() => reply?.action === "accept");
-  return answer(call, { ...options, approve, signal: mcpReq.signal });
-}
-
-function handleV1(
-  server: Server,
-  { answer }: Served,
-  options: Options,
-  params: Params,
-  { requestId, signal }: RequestV1,
-): object {
-  const ask = async (call: ParsedCall<AnyTools>) => {
-    const { action } = await server.elicitInput(form(call), {
-      relatedRequestId: requestId,
-      signal,
-      timeout: APPROVAL_TIMEOUT,
-    });
-    return action === "accept";
+  served: Served,
+  registered: Registered,
+  params: CallParams,
+  sdk: SdkRequest,
+): Promise<object> {
+  const request = toRequest(sdk);
+  const isStateless = isOverHttp(sdk) && !request.sessionId;
+  const client =
+    registered.clientId?.(request) ??
+    (isStateless ? credentialOf(request) : server);
+  const limits = {
+    maxResultLength: registered.maxResultLength,
+    maxResultBytes:
+      registered.maxResultBytes ?? (isOverHttp(sdk) ? Infinity : undefined),
   };
-  const approve = options.approve ?? ask;
-  return answer(toCall(requestId, params), { ...options, approve, signal });
+  // Started at once, so that one call's lookups do not wait for another's.
+  const finding = optionsFor(request, registered, [...LISTING, "context"])
+    .then((found) => ({
+      found,
+      table: servedTable(served.table, found.extraTools),
+    }))
+    .catch((cause) => threw({ id: "", name: params.name }, cause));
+
+  return inOrder<object>(client, async (queue) => {
+    const outcome = await finding;
+    if ("error" in outcome) {
+      const failed = reported(outcome, registered);
+      return { reply: toCallResult(served, failed, limits) };
+    }
+    const { found, table } = outcome;
+    if (!offeredNames(table, found.only).includes(toolName(params.name))) {
+      const { message } = unknownTool(table, params.name, found.only);
+      throw Object.assign(new Error(message), { code: INVALID_PARAMS });
+    }
+    const call = toCall({ ...served, table }, params, registered);
+    const progress = progressSender(sdk);
+    const options: AnyOptions = {
+      ...found,
+      signal: request.signal,
+      approve: found.approve ?? ((parsed) => askClient(server, sdk, parsed)),
+      onEvent(event) {
+        if (event.type === "progress") progress.send(event.value);
+        return found.onEvent?.(event);
+      },
+    };
+    const mustAsk =
+      !found.approve &&
+      table.get(toolName(params.name))?.approval &&
+      asksByResult(server, sdk);
+    const prepared = mustAsk ? await prepare(table, call, options) : undefined;
+    if (prepared?.ok) return { reply: inputRequired(prepared.call) };
+    const reply = queue
+      .add(table, call, options, prepared)
+      .then(async (result) => {
+        await progress.sent();
+        return toCallResult(served, result, limits);
+      });
+    return { reply };
+  });
 }
 
-function toCall(id: string | number, params: Params): ToolCall {
-  return { id: String(id), name: params.name, arguments: params.arguments };
-}
-
-/** A form with no fields: accepting it is the approval. */
-function form(call: ParsedCall<AnyTools>): object {
-  const shown = JSON.stringify(toJson(call.arguments, [], Infinity), null, 2);
-  return {
-    mode: "form",
-    message: `Allow ${call.name} to run with these arguments?\n${shown}`,
-    requestedSchema: { type: "object", properties: {} },
-  };
+/** Lets `onEvent` log an exception that the client is not shown. */
+function reported<Result extends ToolResult<AnyTools>>(
+  result: Result,
+  { onEvent }: Registered,
+): Result {
+  emit(onEvent, { type: "result", id: result.id, name: result.name, result });
+  return result;
 }
 
 /** Only lists the schema: dispatch does the checks, repairs and wording. */

@@ -190,7 +190,7 @@ function relax(selection: Selection): Selection {
 }
 
 function denial(
-  call: ToolCall & { echo?: object },
+  call: ToolCall,
   message: string,
   { onEvent }: Options,
 ): ToolResult<AnyTools> {

@@ -42,6 +42,7 @@ export type SchemaRow = [
   name: string,
   natural: object,
   strict: object | string,
+  description?: string,
 ];
 
 export function bindSchemas<Bound>(

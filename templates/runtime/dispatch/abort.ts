@@ -29,3 +29,15 @@ export function watchAbort(
     }
   };
 }
+
+/** Waits for `work`, but gives `undefined` as soon as the signal aborts. */
+export function unlessAborted<Value>(
+  signal: Signal | undefined,
+  work: Promise<Value>,
+): Promise<Value | undefined> {
+  return new Promise((resolve, reject) => {
+    if (signal?.aborted) resolve(undefined);
+    const unwatch = watchAbort(signal, () => resolve(undefined));
+    work.finally(unwatch).then(resolve, reject);
+  });
+}

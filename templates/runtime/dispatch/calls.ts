@@ -8,6 +8,8 @@ export interface ToolCall {
   arguments: unknown;
   /** The turn did not end properly, so the call never runs. */
   truncated?: boolean;
+  /** Provider fields that the result must repeat, such as the program that called. */
+  echo?: object | undefined;
 }
 
 export type FailureKind =
@@ -52,9 +54,16 @@ export type ToolResult<T extends Toolset> =
         readonly output?: Json | undefined;
         /** The function returned `content()`, and `output` lists its parts. */
         isContent?: true;
+        echo?: object | undefined;
       };
     }[NameOf<T> & keyof T["returns"]]
-  | { id: string; name: string; ok: false; error: ToolFailure };
+  | {
+      id: string;
+      name: string;
+      ok: false;
+      error: ToolFailure;
+      echo?: object | undefined;
+    };
 
 export interface ArgumentLimits {
   /** The size of a call's arguments. 16 MiB by default. */

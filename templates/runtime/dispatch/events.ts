@@ -36,6 +36,19 @@ type PropertyPreview<Value> = undefined extends Value
     : Preview<Value> | null
   : Preview<Value>;
 
+/** A value as JSON, which is how it is stored and sent. */
+export type Serialised<Value> = Value extends Date | Url | Uint8Array | bigint
+  ? string
+  : Value extends string | number | boolean | null | undefined | void
+    ? Value
+    : Value extends ReadonlyMap<string, infer Item>
+      ? { [key: string]: Serialised<Item> }
+      : Value extends ReadonlySet<infer Item> | readonly (infer Item)[]
+        ? Serialised<Item>[]
+        : Value extends object
+          ? { [Key in keyof Value]: Serialised<Value[Key]> }
+          : unknown;
+
 type CallDelta<T extends Toolset> = {
   [Name in NameOf<T>]: {
     type: "call_delta";
@@ -47,11 +60,24 @@ type CallDelta<T extends Toolset> = {
   };
 }[NameOf<T>];
 
+type ProgressEvent<T extends Toolset> = {
+  [Name in keyof T["progress"] & string]: {
+    type: "progress";
+    id: string;
+    name: Name;
+    /** What the function yielded, as JSON with nothing hidden in it. */
+    value: Serialised<T["progress"][Name]>;
+  };
+}[keyof T["progress"] & string];
+
 export type ToolEvent<T extends Toolset> =
   | { type: "text"; text: string }
+  | { type: "reasoning"; text: string }
   | { type: "call_start"; id: string; name: string; label: string }
   | CallDelta<T>
   | { type: "call_end"; id: string; name: string; label: string }
+  | { type: "call_run"; id: string; name: string; label: string }
+  | ProgressEvent<T>
   | { type: "result"; id: string; name: string; result: ToolResult<T> };
 
 /** Tells a listener, whose own faults must not lose a result or a turn. */

@@ -4,13 +4,13 @@ import type { Parser, Parsers } from "./table.js";
 
 type Only = readonly string[] | undefined;
 
-/** Drops the `functions.` that some models put before a tool's name. */
+/** Drops the `functions.` before a tool's name, or `<|channel|>` after it, that some models add. */
 export function toolName(called: string): string {
-  return called.replace(/^functions\./, "");
+  return called.replace(/^functions\.|<\|[^]*$/g, "");
 }
 
 export function isOffered(name: string, entry: Parser, only: Only): boolean {
-  if (only === undefined) return true;
+  if (only === undefined || entry.extra) return true;
   if (!Array.isArray(only)) return false;
   return only.some((item) => item === name || entry.groups?.includes(item));
 }

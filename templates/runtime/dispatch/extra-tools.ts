@@ -1,0 +1,189 @@
+// Tools known only at run time become rows of the request's own table.
+import { isObject, type Decode } from "../decode/decoder.js";
+import { json } from "../decode/forms.js";
+import type { Signal } from "../decode/platform.js";
+import { joinPath } from "../decode/wording.js";
+import type { Issue, Parsed } from "./calls.js";
+import { drain, type Execution } from "./execute.js";
+import { acceptResult, externalValue } from "./external.js";
+import type { Definition, ToolEntry, ToolTable } from "./table.js";
+
+interface ForeignIssue {
+  readonly message: string;
+  readonly path?:
+    readonly (PropertyKey | { readonly key: PropertyKey })[] | undefined;
+}
+
+type Verdict = {
+  readonly value?: unknown;
+  readonly issues?: readonly ForeignIssue[] | undefined;
+};
+
+/** Any library's schema: https://standardschema.dev */
+export interface StandardSchema {
+  readonly "~standard": {
+    readonly validate: (value: unknown) => Verdict | Promise<Verdict>;
+    readonly jsonSchema?: {
+      readonly input: (options: { target: "draft-2020-12" }) => object;
+    };
+  };
+}
+
+export interface ExtraToolCall {
+  id: string;
+  signal: Signal;
+  /** Sends a `progress` event. */
+  progress(value: unknown): void;
+}
+
+interface ExtraToolTraits {
+  name: string;
+  description?: string | undefined;
+  /** A JSON Schema, which is only shown, or a Standard Schema, which is enforced. */
+  inputSchema: object;
+  /** These mean what the tags of the same names do. */
+  label?: string | undefined;
+  readonly?: boolean | undefined;
+  idempotent?: boolean | undefined;
+  destructive?: boolean | undefined;
+  approval?: boolean | undefined;
+  defer?: boolean | undefined;
+  timeout?: number | undefined;
+}
+
+/** A tool known only at run time. */
+export type ExtraTool = ExtraToolTraits &
+  (
+    | {
+        run(args: ReturnType<typeof JSON.parse>, call: ExtraToolCall): unknown;
+        external?: undefined;
+      }
+    | {
+        /** It runs elsewhere, and `outputSchema` checks what comes back. */
+        external: true;
+        outputSchema?: StandardSchema | undefined;
+        run?: undefined;
+      }
+  );
+
+const EXTRA_NAME = /^[A-Za-z_][\w-]{0,63}$/;
+
+export const EXTRA_FLAGS = [
+  "readonly",
+  "idempotent",
+  "destructive",
+  "approval",
+  "defer",
+  "external",
+] as const;
+
+/** The table with the extra tools after its own. Neither is changed. */
+export function withExtraTools(
+  table: ToolTable,
+  tools: readonly ExtraTool[] | undefined,
+): ToolTable {
+  if (!tools?.length) return table;
+  const joined = new Map(table);
+  for (const tool of tools) {
+    const { name } = tool;
+    const refuse = (problem: string) =>
+      new TypeError(`The extra tool ${JSON.stringify(name)} ${problem}.`);
+    if (joined.has(name)) throw refuse("has the name of another tool");
+    if (typeof name !== "string" || !EXTRA_NAME.test(name)) {
+      throw refuse(
+        'needs a name of at most 64 letters, digits, "_" and "-" that starts with a letter or "_"',
+      );
+    }
+    if (!tool.inputSchema) throw refuse("has no inputSchema");
+    if (!tool.external && typeof tool.run !== "function")
+      throw refuse("has no run function");
+    joined.set(name, extraEntry(tool));
+  }
+  return joined;
+}
+
+const anyObject: Decode<unknown> = (input, d, key) =>
+  isObject(input) ? json(input, d, key) : d.refuse(key, "an object", input);
+
+export function extraEntry(tool: ExtraTool): ToolEntry {
+  const { inputSchema, label, timeout } = tool;
+  let definition: Definition | undefined;
+  const entry: ToolEntry = {
+    decode: anyObject,
+    run: (args, _context, execution) => runExtra(tool, args, execution),
+    extra: true,
+    define: () => (definition ??= definitionOf(tool)),
+  };
+  if (isStandard(inputSchema))
+    entry.check = (value) => checkStandard(inputSchema, value);
+  if (label !== undefined) entry.label = label;
+  if (timeout !== undefined) entry.timeout = timeout;
+  for (const flag of EXTRA_FLAGS) if (tool[flag]) entry[flag] = true;
+  return entry;
+}
+
+async function runExtra(
+  tool: ExtraTool,
+  args: unknown,
+  execution: Execution,
+): Promise<unknown> {
+  if (tool.external) {
+    const [value, schema] = [externalValue(execution), tool.outputSchema];
+    return schema ? acceptResult(await checkStandard(schema, value)) : value;
+  }
+  const { id, signal } = execution;
+  const progress = (value: unknown) => execution.progress(value);
+  const value = await tool.run(args, { id, signal, progress });
+  const tag = Object.prototype.toString.call(value);
+  return tag === "[object AsyncGenerator]"
+    ? drain(value as AsyncIterable<unknown>, execution)
+    : value;
+}
+
+function isStandard(schema: object): schema is StandardSchema {
+  return "~standard" in schema;
+}
+
+function definitionOf(tool: ExtraTool): Definition {
+  const { name, description, inputSchema } = tool;
+  const given = isStandard(inputSchema)
+    ? inputSchema["~standard"].jsonSchema?.input({ target: "draft-2020-12" })
+    : inputSchema;
+  if (!given) {
+    throw new TypeError(
+      `The inputSchema of ${name} cannot be written as JSON Schema. Give a Standard JSON Schema: zod 4 and ArkType are, and Valibot has toStandardJsonSchema.`,
+    );
+  }
+  const schema: Record<string, unknown> = { type: "object", ...given };
+  if (schema["type"] !== "object")
+    throw new TypeError(`The inputSchema of ${name} must describe an object.`);
+  // Some providers refuse the one, and some a schema without the other.
+  delete schema["$schema"];
+  schema["properties"] ??= {};
+  const heading = { name, ...(description && { description }) };
+  return { heading, schema: schema as Definition["schema"] };
+}
+
+async function checkStandard(
+  schema: StandardSchema,
+  input: unknown,
+): Promise<Parsed<unknown>> {
+  const { value, issues } = await schema["~standard"].validate(input);
+  if (!issues) return { ok: true, value, repairs: [] };
+  const listed = issues.slice(0, 10).map(toIssue);
+  const lines = listed.map(({ path, message }) => `- ${path}: ${message}`);
+  const message = `The arguments are invalid:\n${lines.join("\n")}`;
+  return {
+    ok: false,
+    error: { kind: "invalid_arguments", message, issues: listed },
+  };
+}
+
+function toIssue({ message, path = [] }: ForeignIssue): Issue {
+  const keys = Array.from(path, (step) =>
+    typeof step === "object" ? step.key : step,
+  );
+  const join = (text: string, key: PropertyKey) =>
+    joinPath(text, typeof key === "number" ? key : String(key));
+  return { path: keys.reduce(join, ""), message };
+}
