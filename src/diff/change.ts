@@ -1,4 +1,6 @@
-import type { Shape } from "../model/shape.js";
+import { descriptionLines } from "../model/descriptions.js";
+import { orNull, resolve, type Shape } from "../model/shape.js";
+import { joinText } from "../model/wording.js";
 import { WIRE_FORMS } from "../schema/literals.js";
 
 export interface Change {
@@ -36,8 +38,8 @@ export interface Pair {
   step: string;
   before: Shape;
   after: Shape;
-  /** Their descriptions were compared along with their properties'. */
-  isProperty?: true;
+  /** Their descriptions were compared with those of the properties or the unions that hold them. */
+  areWordsCompared?: boolean;
 }
 
 /** How two shapes differ in themselves, and which of their parts to compare next. */
@@ -58,6 +60,15 @@ export function describeChange(
   return is === undefined
     ? `${what} ${was} removed`
     : `${what} changed from ${was} to ${is}`;
+}
+
+/** All that the model reads of a value. Which schema holds the words depends on `$defs` and on how null is written. */
+export function wordsOf(
+  shape: Shape,
+  description?: string,
+): string | undefined {
+  const parts = [shape, orNull(resolve(shape)) ?? shape].map(resolve);
+  return joinText(description, ...parts.flatMap(descriptionLines));
 }
 
 /** A catalog tells `Uint8Array` from `string` by a line of the description alone. */

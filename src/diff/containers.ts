@@ -1,7 +1,6 @@
 import { matchesShape } from "../model/matches-shape.js";
 import type { Constraints } from "../model/constraints.js";
 import {
-  resolve,
   type ArrayShape,
   type ObjectShape,
   type Property,
@@ -9,11 +8,11 @@ import {
   type Shape,
   type TupleShape,
 } from "../model/shape.js";
-import { joinText } from "../model/wording.js";
 import { compareConstraints } from "./bounds.js";
 import {
   describeChange,
   wording,
+  wordsOf,
   type Comparison,
   type Difference,
   type Side,
@@ -59,7 +58,7 @@ export function compareObjects(
         step,
         before: was.shape,
         after: is.shape,
-        isProperty: true,
+        areWordsCompared: true,
       });
       continue;
     }
@@ -106,10 +105,12 @@ function compareProperties(
   is: Property,
   step: string,
 ): Difference[] {
-  // The model reads the two as one, and which holds the words depends on `$defs`.
-  const wordsOf = ({ description, shape }: Property) =>
-    joinText(description, resolve(shape).description);
-  const differences = wording("description", wordsOf(was), wordsOf(is), step);
+  const differences = wording(
+    "description",
+    wordsOf(was.shape, was.description),
+    wordsOf(is.shape, is.description),
+    step,
+  );
   if (was.optional !== is.optional)
     differences.push(
       is.optional

@@ -1,8 +1,9 @@
-import { resolve, type Shape } from "../model/shape.js";
+import { orNull, resolve, type Shape } from "../model/shape.js";
 import { compareConstraints } from "./bounds.js";
 import {
   breaks,
   wording,
+  wordsOf,
   type Change,
   type Comparison,
   type Pair,
@@ -94,16 +95,18 @@ export function diffShapes(
     if (told.get(was, is)) continue;
     told.set(was, is, true);
     const { differences, pairs } = compare(was, is);
-    const words = pair.isProperty
+    const words = pair.areWordsCompared
       ? []
-      : wording("description", was.description, is.description);
+      : wording("description", wordsOf(was), wordsOf(is));
     for (const { step = "", message, effect } of [...differences, ...words])
       changes.push({
         path: path + step,
         message,
         breaking: breaks(effect, side),
       });
-    for (const next of pairs) queue.push([path + next.step, next]);
+    const isNullable = !!(orNull(was) ?? orNull(is));
+    for (const next of pairs)
+      queue.push([path + next.step, { areWordsCompared: isNullable, ...next }]);
   }
   return changes;
 }

@@ -1,4 +1,5 @@
-import type { Shape } from "../model/shape.js";
+import { printSets } from "../model/require-any.js";
+import type { ObjectShape, Shape } from "../model/shape.js";
 import { TOOL_FLAGS, type ToolFlag, type ToolSpec } from "../model/tool.js";
 import { describeChange, wording, type Change } from "./change.js";
 import { diffShapes } from "./shapes.js";
@@ -44,10 +45,27 @@ export function diffTools(
       return [
         ...diffTags(was, is),
         ...diffShapes(was.arguments, is.arguments, "arguments"),
+        ...diffRequireAny(was.arguments, is.arguments),
         ...diffResults(was.result, is.result),
       ].map((change) => ({ tool, ...change }));
     },
   );
+}
+
+function diffRequireAny(was: ObjectShape, is: ObjectShape): ToolChange[] {
+  const [before, after] = [was.requireAny, is.requireAny].map(
+    (sets) => sets && printSets(sets.map((set) => set.toSorted()).sort()),
+  );
+  const message = describeChange("@requireAny", before, after);
+  if (!message) return [];
+  const required = was.properties
+    .filter(({ optional }) => !optional)
+    .map(({ name }) => name);
+  const stillDoes = (given: string[]): boolean =>
+    (is.requireAny ?? [[]]).some((set) =>
+      set.every((name) => given.includes(name) || required.includes(name)),
+    );
+  return [{ message, breaking: !(was.requireAny ?? [[]]).every(stillDoes) }];
 }
 
 function diffResults(was = UNDESCRIBED, is = UNDESCRIBED): ToolChange[] {

@@ -51,7 +51,7 @@ export class Interner {
         const properties = shape.properties.map((part) =>
           this.#propertyKey(part),
         );
-        return `${properties.join()} ${shape.rest && this.#id(shape.rest)} ${JSON.stringify(shape.hidden)}`;
+        return `${properties.join()} ${shape.rest && this.#id(shape.rest)} ${JSON.stringify(shape.hidden)} ${JSON.stringify(shape.requireAny)}`;
       }
       case "ref":
         return `${this.#id(shape)}`;

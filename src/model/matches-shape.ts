@@ -94,6 +94,9 @@ function hasForm(shape: ReturnType<typeof resolve>, value: Json): boolean {
         shape.properties.every(
           (p) => p.optional || Object.hasOwn(value, p.name),
         ) &&
+        (shape.requireAny ?? [[]]).some((set) =>
+          set.every((name) => Object.hasOwn(value, name)),
+        ) &&
         Object.entries(value).every(([key, item]) => {
           if (shape.hidden?.includes(key)) return true;
           const expected = named.get(key) ?? shape.rest;

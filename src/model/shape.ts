@@ -1,6 +1,7 @@
 import type { Constraints } from "./constraints.js";
 import type { Position } from "./diagnostic.js";
 import type { Json } from "./json.js";
+import type { ArgumentSets } from "./require-any.js";
 
 /**
  * A type, as far as JSON can carry it. Shapes are never changed once built.
@@ -95,6 +96,8 @@ export interface ObjectShape extends Common {
   properties: Property[];
   /** The type of any other key's value. Without it, other keys are refused. */
   rest?: Shape;
+  /** On a tool's arguments only: all keys of at least one set must be given. */
+  requireAny?: ArgumentSets;
   /** The names of `@hidden` properties, which are not among `properties`. */
   hidden?: string[];
 }

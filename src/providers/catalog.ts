@@ -1,5 +1,6 @@
 import type { Diagnostic } from "../model/diagnostic.js";
 import type { Json, JsonObject } from "../model/json.js";
+import { describeSets } from "../model/require-any.js";
 import type { ToolSpec } from "../model/tool.js";
 import { inDialect } from "../schema/example.js";
 import {
@@ -94,6 +95,9 @@ function descriptionOf(spec: ToolSpec, examples: Json[]): string {
   const lines = [
     spec.deprecated !== undefined && `Deprecated. ${spec.deprecated}`.trim(),
     spec.description,
+    // Providers refuse `anyOf` at the top of a schema.
+    spec.arguments.requireAny &&
+      `Give ${describeSets(spec.arguments.requireAny)}.`,
     spec.resultDescription && `Returns: ${spec.resultDescription}`,
     ...examples.map((example) => `Example: ${JSON.stringify(example)}`),
   ];

@@ -25,6 +25,9 @@ const ADVICE: [RegExp, string][] = [
   [/^(True|False|None)\b/, "Write true, false and null, not Python's words."],
 ];
 
+/** Past any comments, a document's marker, a list's dash or a bare key. */
+const LOOKS_LIKE_YAML = /^(?:[ \t]*(?:#.*)?\r?\n)*(?:---|-|[\w$-]+:)\s/;
+
 export function readJsonFile(path: string): JsonFile {
   let bytes: Uint8Array;
   try {
@@ -61,6 +64,12 @@ function parse(path: string, text: string): JsonFile {
   if (first || !root) {
     if (!text.trim())
       throw new DiagnosticError({ message: `${path} is empty.` });
+    if (/\.ya?ml$/i.test(path) || LOOKS_LIKE_YAML.test(text))
+      throw new DiagnosticError({
+        message: "This is YAML, and Toolwright reads only JSON.",
+        fix: "Convert it first, as with `npx js-yaml file.yaml > file.json`.",
+        at: positionAt(0),
+      });
     const code = first ? printParseErrorCode(first.error) : "ValueExpected";
     const cause = code.replace(/\B[A-Z]/g, " $&").toLowerCase();
     const offset = first?.offset ?? 0;

@@ -221,3 +221,25 @@ test("on random schemas, nothing differs from itself and no lost value is called
   );
   expect(safe).toBeGreaterThan(200);
 });
+
+test("a choice of required arguments breaks when a call that met the old one fails the new", () => {
+  const needing = (...sets) => ({
+    name: "t",
+    inputSchema: object(
+      { a: string, b: string, c: string },
+      [],
+      sets.length ? { anyOf: sets.map((required) => ({ required })) } : {},
+    ),
+  });
+  const [free, two, three] = [
+    needing(),
+    needing(["a"], ["b"]),
+    needing(["c"], ["b"], ["a"]),
+  ];
+  expect([diff(free, two), diff(three, two)].map(breaks)).toEqual([true, true]);
+  expect([diff(two, free), diff(two, three)].map(breaks)).toEqual([
+    false,
+    false,
+  ]);
+  expect(diff(two, needing(["b"], ["a"]))).toEqual([]);
+});

@@ -172,3 +172,28 @@ test("names that must change never displace those that need not", () => {
   ]);
   expect(diagnostics).toHaveLength(names.length - 1);
 });
+
+test("parameters beside function is an error that says where they belong", () => {
+  const { diagnostics } = read([
+    {
+      type: "function",
+      function: { name: "a" },
+      parameters: { type: "object" },
+    },
+  ]);
+  expect(diagnostics).toMatchObject([
+    {
+      severity: "error",
+      message: expect.stringContaining('"parameters" stands beside "function"'),
+      at: { line: 7 },
+    },
+  ]);
+});
+
+test.each([
+  "tools:\n  - name: a\n",
+  "# Our tools\r\n- name: a\r\n",
+  "---\nname: a\n",
+])("%j is named as YAML", (text) => {
+  expect(() => read(text)).toThrow("This is YAML");
+});

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { diffTools } from "../../src/diff/tools.js";
+import { asGenerated } from "../../src/import/catalog/as-functions.js";
 import { writeSource } from "../../src/import/scaffold/source.js";
 import { OUT, project } from "../support/project.js";
 import {
@@ -22,10 +23,11 @@ const STRICTEST = {
 };
 
 /** Imports a catalog and generates from what was written. */
-async function roundTrip(catalog) {
-  const before = read(catalog).tools;
+async function roundTrip(catalog, files = {}) {
+  const saved = read(catalog);
+  const before = saved.tools;
   const { text } = await writeSource(before);
-  const p = project({ "src/tools.ts": text }, STRICTEST);
+  const p = project({ "src/tools.ts": text, ...files }, STRICTEST);
   await p.generate("mcp");
   expect(p.compile()).toBe("");
   const json = p.read(`${OUT}/catalog.json`);
@@ -33,8 +35,9 @@ async function roundTrip(catalog) {
     text,
     before,
     after: read(json).tools,
+    changes: diffTools(asGenerated(saved).tools, read(json).tools),
     generated: JSON.parse(json).tools,
-    ...(await p.load()),
+    ...(await p.load("mcp")),
   };
 }
 
@@ -174,7 +177,7 @@ test("the file reads as if written by hand", async () => {
       anyOf: [
         object({ sku: string }),
         object({ all: { type: "array", items: { $ref: "#/$defs/Rule" } } }),
-      ],
+      ].map((branch) => ({ ...branch, additionalProperties: false })),
     },
   };
   const order = object(
@@ -228,13 +231,72 @@ test("the file reads as if written by hand", async () => {
       ),
     },
   ]);
-  expect(
-    diffTools(before, after).filter(
-      ({ message }) => !message.startsWith("description"),
-    ),
-  ).toEqual([]);
+  expect(diffTools(before, after)).toEqual([]);
   const { format } = await import("prettier");
   await expect(
     await format(text, { parser: "typescript" }),
   ).toMatchFileSnapshot("fixtures/orders.txt");
+});
+
+test("what a catalog says reaches the generated one, and diff then sees no change", async () => {
+  const integer = { type: "integer", minimum: 1 };
+  const phone = {
+    anyOf: [{ ...string, description: "With its prefix." }, { type: "null" }],
+  };
+  const labels = object({ owner: string }, ["owner"], {
+    additionalProperties: { type: "number" },
+  });
+  const { changes, mcp, parseArguments } = await roundTrip(
+    [
+      {
+        name: "contact",
+        inputSchema: object(
+          { email: string, phone, street: string, "zip code": string },
+          [],
+          {
+            description: "One way to reach them.",
+            maxProperties: 3,
+            anyOf: [
+              { required: ["email"] },
+              { required: ["phone"] },
+              { required: ["street", "zip code"] },
+            ],
+          },
+        ),
+        outputSchema: object({
+          count: integer,
+          detail: {},
+          at: { ...string, format: "date-time" },
+        }),
+      },
+      { name: "tag", inputSchema: object({ labels }), outputSchema: labels },
+      {
+        name: "v2.ping",
+        title: "Pings {it}",
+        inputSchema: { description: "Takes nothing." },
+      },
+    ],
+    {
+      "src/use.ts": `import { tag, type TagResult } from "./tools.js";
+        export const result: TagResult = { owner: "a", size: 1 };
+        await tag({ labels: result });`,
+    },
+  );
+  expect(changes).toEqual([]);
+  expect(mcp.tools[0].description).toBe(
+    "Give at least one of: email; phone; street with zip code.",
+  );
+  expect(mcp.tools[0].inputSchema.description).toBe(
+    'One way to reach them.\nSchema rule: {"maxProperties":3}',
+  );
+  expect(mcp.tools[0].inputSchema).not.toHaveProperty("anyOf");
+
+  const takes = (name, calls) =>
+    calls.map((args) => parseArguments(name, args).ok);
+  expect(
+    takes("tag", [
+      { labels: { owner: "a", size: 1 } },
+      { labels: { owner: "a", size: "big" } },
+    ]),
+  ).toEqual([true, false]);
 });

@@ -271,7 +271,7 @@ describe("whatever a type cannot hold is named, and kept in the description", ()
     [
       { type: "number", minimum: 5, maximum: 1 },
       /No value can meet minimum 5 and maximum 1/,
-      "minimum 5, maximum 1",
+      "minimum 5 and maximum 1",
     ],
     [
       { type: "integer", enum: ["a", "b"] },
@@ -389,4 +389,123 @@ test("a schema that nests beyond reason is refused", () => {
   expect(() => read([toolTaking({ $ref: "#/$defs/0" }, { $defs })])).toThrow(
     /nests more than/,
   );
+});
+
+describe("a valid call is not refused", () => {
+  const closed = { unevaluatedProperties: false };
+  test.each([
+    [
+      "an $id relative to the one around it",
+      {
+        $id: "https://example.com/tools/order.json",
+        allOf: [{ $ref: "../shared/address.json" }, object({ id: number })],
+        $defs: {
+          a: {
+            $id: "https://example.com/shared/address.json",
+            ...object({ city: string }),
+          },
+        },
+      },
+      [{ id: 1, city: "a" }],
+      [{ id: 1 }, { id: 1, city: 2 }],
+    ],
+    [
+      "an anchor that another resource has too",
+      {
+        $id: "https://example.com/a",
+        $ref: "#size",
+        $defs: {
+          other: { $id: "b", $anchor: "size", ...string },
+          own: { $anchor: "size", ...number },
+        },
+      },
+      [1],
+      ["a"],
+    ],
+    [
+      "the keys of a schema in another file",
+      { allOf: [{ $ref: "address.json" }, object({ id: number })] },
+      [{ id: 1, city: "a" }],
+      [{ city: "a" }],
+    ],
+    [
+      "keys of several anyOf branches",
+      { anyOf: [object({ a: string }), object({ b: number })] },
+      [{ a: "a" }, { b: 1 }, { a: "a", b: 1 }],
+      [{}],
+    ],
+    [
+      "branches with a tag stay apart",
+      {
+        anyOf: [
+          object({ kind: { const: "a" }, a: string }),
+          object({ kind: { const: "b" }, b: number }),
+        ],
+      },
+      [{ kind: "a", a: "a" }],
+      [{ kind: "a", a: "a", b: 1 }],
+    ],
+    [
+      "properties of a condition",
+      JSON.parse(`{
+        "properties": { "country": { "type": "string" } },
+        "if": { "required": ["express"] },
+        "then": { "properties": { "zip": { "type": "string" } } },
+        "else": { "allOf": [{ "properties": { "zip": { "type": "number" } } }] },
+        "dependentRequired": { "card": ["holder"] }
+      }`),
+      [{ express: true, zip: "a" }, { zip: 1 }, { card: 1, holder: 2 }],
+      [{ zip: true }, { other: 1 }],
+    ],
+    [
+      "keys that a nested rule evaluates",
+      {
+        ...object({ a: string }),
+        allOf: [{ unevaluatedProperties: true }],
+        ...closed,
+      },
+      [{ a: "a", b: 1 }],
+      [{ a: 1 }],
+    ],
+    [
+      "items that a part evaluates",
+      {
+        prefixItems: [string],
+        allOf: [{ prefixItems: [true, number] }],
+        unevaluatedItems: false,
+      },
+      [["a", 1]],
+      [["a", 1, 2]],
+    ],
+  ])("%s", (_, schema, takes, refuses) => {
+    expectValues(toolTaking(schema), takes, refuses);
+  });
+});
+
+test.each([
+  [
+    { allOf: [{ unevaluatedProperties: false }, object({ a: string })] },
+    /refuses properties that a schema joined/,
+  ],
+  [
+    {
+      anyOf: [{ prefixItems: [string] }, { prefixItems: [true, number] }],
+      unevaluatedItems: false,
+    },
+    /cannot hold "unevaluatedItems"/,
+  ],
+  [
+    {
+      $dynamicRef: "#a",
+      $defs: {
+        one: { $dynamicAnchor: "a" },
+        two: { $id: "two", $dynamicAnchor: "a" },
+      },
+    },
+    /depends on the way to it/,
+  ],
+])("%j is warned about", (schema, warning) => {
+  expect(read([toolTaking(schema)]).messages).toEqual([
+    expect.stringMatching(warning),
+  ]);
 });

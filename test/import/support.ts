@@ -7,11 +7,12 @@ import { parseJsonText } from "../../src/support/json-file.js";
 export function read(catalog) {
   const text =
     typeof catalog === "string" ? catalog : JSON.stringify(catalog, null, 2);
-  const { tools, diagnostics } = readCatalog(
+  const { tools, isOwn, diagnostics } = readCatalog(
     parseJsonText("/tools.json", text),
   );
   return {
     tools,
+    isOwn,
     diagnostics,
     messages: diagnostics.map(({ message }) => message),
   };

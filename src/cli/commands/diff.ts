@@ -5,6 +5,7 @@ import type { ProjectFlags } from "../../config.js";
 import { formatChanges } from "../../diff/markdown.js";
 import { diffTools } from "../../diff/tools.js";
 import { CATALOG_FILE } from "../../emit/files.js";
+import { asGenerated } from "../../import/catalog/as-functions.js";
 import { readCatalog } from "../../import/catalog/read-catalog.js";
 import { toPosix } from "../../support/tracked-fs.js";
 import {
@@ -28,9 +29,10 @@ export async function diff(
   );
   if (hasErrors(diagnostics)) return 1;
   const path = join(out, CATALOG_FILE);
-  const before = readCatalog(readBase(base, path));
-  printDiagnostics(before.diagnostics);
-  if (hasErrors(before.diagnostics)) return 1;
+  const saved = readCatalog(readBase(base, path));
+  const before = asGenerated(saved);
+  printDiagnostics([...saved.diagnostics, ...before.diagnostics]);
+  if (hasErrors(saved.diagnostics)) return 1;
 
   // Both sides take the same way through JSON, so only real changes show.
   const { text } = files.find((file) => file.path === CATALOG_FILE)!;

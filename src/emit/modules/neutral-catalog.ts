@@ -29,7 +29,8 @@ function describe({
   };
   set("name", spec.name);
   set("description", spec.description);
-  set("inputSchema", inputSchema);
+  const anyOf = spec.arguments.requireAny?.map((required) => ({ required }));
+  set("inputSchema", anyOf ? { ...inputSchema, anyOf } : inputSchema);
   set("outputSchema", outputSchema);
   set("returns", spec.resultDescription);
   set("deprecated", spec.deprecated);

@@ -35,12 +35,34 @@ export function asArguments(
     return description === first.description
       ? first
       : { ...first, description };
+  const merged = merge(objects);
+  if (objects.every((object) => differsOnlyInRequired(object, first)))
+    return { ...merged, description: joinText(description, first.description) };
   findings.warn(
     node,
-    "A tool's arguments cannot be a choice of objects, so the choices are merged into one, and which go together is kept in the description and not enforced.",
+    "A tool's arguments cannot be a choice of objects, so the choices are merged into one. A call must give what some choice requires; the rest of what goes together is kept in the description and not enforced.",
     "Check the combination in the function.",
   );
-  return merge(objects, description);
+  return {
+    ...merged,
+    description: joinText(
+      description,
+      "Give one of these sets of arguments:",
+      ...describeChoices(objects),
+    ),
+  };
+}
+
+function differsOnlyInRequired(one: ObjectShape, other: ObjectShape): boolean {
+  const shapes = new Map(
+    other.properties.map(({ name, shape }) => [name, shape]),
+  );
+  return (
+    one.rest === other.rest &&
+    one.description === other.description &&
+    one.properties.length === shapes.size &&
+    one.properties.every(({ name, shape }) => shapes.get(name) === shape)
+  );
 }
 
 function asObject(shape: Shape): ObjectShape[] {
@@ -52,10 +74,7 @@ function asObject(shape: Shape): ObjectShape[] {
     : [];
 }
 
-function merge(
-  objects: ObjectShape[],
-  description: string | undefined,
-): ObjectShape {
+function merge(objects: ObjectShape[]): ObjectShape {
   const uses = new Map<string, Property[]>();
   for (const property of objects.flatMap(({ properties }) => properties)) {
     if (!uses.has(property.name)) uses.set(property.name, []);
@@ -70,28 +89,38 @@ function merge(
       undefined,
     description: joinText(...all.map((property) => property.description)),
   }));
+  const always = new Set(requiredOf(properties));
+  const sets = objects.map((object) =>
+    requiredOf(object.properties).filter((name) => !always.has(name)),
+  );
+  return {
+    kind: "object",
+    properties,
+    rest: unionOf([...new Set(objects.flatMap(({ rest }) => rest ?? []))]),
+    requireAny: sets.every(({ length }) => length > 0)
+      ? [...new Map(sets.map((set) => [JSON.stringify(set), set])).values()]
+      : undefined,
+  };
+}
+
+function requiredOf(properties: Property[]): string[] {
+  return properties.filter(({ optional }) => !optional).map(({ name }) => name);
+}
+
+function describeChoices(objects: ObjectShape[]): string[] {
+  const holders = new Map<string, number>();
+  for (const { name } of objects.flatMap(({ properties }) => properties))
+    holders.set(name, (holders.get(name) ?? 0) + 1);
   const key = discriminatorOf(objects);
-  const choices = objects.map((object) => {
+  return objects.map((object) => {
     const parts = object.properties.flatMap((property) => {
       const { name, optional } = property;
       const tag = name === key ? tagOf(property) : undefined;
       if (tag !== undefined) return `${name} = ${JSON.stringify(tag)}`;
       if (!optional) return name;
-      return uses.get(name)!.length < objects.length
-        ? `${name} (optional)`
-        : [];
+      return holders.get(name)! < objects.length ? `${name} (optional)` : [];
     });
     const words = object.description ? `: ${object.description}` : "";
     return `- ${parts.join(", ") || "none required"}${words}`;
   });
-  return {
-    kind: "object",
-    properties,
-    rest: unionOf(objects.flatMap(({ rest }) => rest ?? [])),
-    description: joinText(
-      description,
-      "Give one of these sets of arguments:",
-      ...choices,
-    ),
-  };
 }

@@ -67,6 +67,10 @@ function changesTo(
     changes.push("its objects now refuse keys that they do not list");
   if (!entry.strict && tool.otherKeys.refused)
     changes.push('`"additionalProperties": false` is left out');
+  if (tool.arguments.requireAny)
+    changes.push(
+      "the choice of required arguments is moved into the description",
+    );
   const lost = lostExtras(tool, provider);
   if (lost.length)
     changes.push(

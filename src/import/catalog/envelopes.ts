@@ -47,7 +47,17 @@ export function findDefinitions(
     const inner = CONTAINERS.flatMap((name) => node.get(name) ?? []).filter(
       (field) => typeof field.value === "object",
     );
-    if (node.get(...INPUT_FIELDS) && (isListed || inner.length === 0))
+    const [input, wrapped] = [
+      node.get(...INPUT_FIELDS),
+      node.get("function", "toolSpec"),
+    ];
+    if (input && wrapped && isJsonObject(wrapped.value))
+      findings.error(
+        input,
+        `${quote(input.key)} stands beside ${quote(wrapped.key)}, and belongs inside it.`,
+        `Move it into ${quote(wrapped.key)}, next to "name".`,
+      );
+    else if (input && (isListed || inner.length === 0))
       definitions.push({ node, group });
     else if (inner.length) {
       for (const field of inner)

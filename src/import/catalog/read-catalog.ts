@@ -26,6 +26,8 @@ export interface ImportedTool extends ToolSpec {
 export interface ImportedCatalog {
   /** Under their names as written, which may repeat or suit no provider. */
   tools: ImportedTool[];
+  /** Whether it is a `catalog.json` that Toolwright wrote. */
+  isOwn: boolean;
   diagnostics: Diagnostic[];
 }
 
@@ -54,7 +56,7 @@ export function readCatalog(file: JsonFile): ImportedCatalog {
       fix: 'Give a list of tool definitions, a request body with "tools", or the result of MCP\'s tools/list.',
       at: findings.positionOf(root),
     });
-  return { tools, diagnostics };
+  return { tools, isOwn: closed, diagnostics };
 }
 
 function isOwnCatalog(root: JsonNode, findings: Findings): boolean {
@@ -109,7 +111,7 @@ function readTool(
     "responseJsonSchema",
     "response",
   );
-  const otherKeys: OtherKeys = { areClosedByDefault: closed };
+  const otherKeys: OtherKeys = otherKeysOf(closed);
   const args = readArguments(input && unwrap(input, name), findings, otherKeys);
   const tool: ImportedTool = {
     name,
@@ -158,6 +160,10 @@ function readTool(
   return tool;
 }
 
+function otherKeysOf(closed: boolean): OtherKeys {
+  return { areClosedByDefault: closed, areSharedByBranches: !closed };
+}
+
 /** Bedrock puts the schema under `json`, and the AI SDK under `jsonSchema`. */
 function unwrap(field: JsonNode, title: string): JsonNode {
   const schema = field.get("json", "jsonSchema") ?? field;
@@ -201,9 +207,7 @@ function readResult(
   findings: Findings,
   closed: boolean,
 ): Shape | undefined {
-  const shape = new SchemaReader(node, findings, {
-    areClosedByDefault: closed,
-  }).read();
+  const shape = new SchemaReader(node, findings, otherKeysOf(closed)).read();
   if (!shape)
     findings.warn(node, "No value fits this schema, so it is left out.");
   return shape;

@@ -24,16 +24,15 @@ interface Usage {
 }
 
 /**
- * Turns shapes into type declarations. json-schema-to-typescript prints each
+ * Turns shapes into type declarations. json-schema-to-typescript writes each
  * one from a schema that is already plain: no `$ref` to resolve, no bounds to
- * spell out as tuples, and constraints as tags. Compiling them one by one keeps
+ * spell out as tuples, and constraints as tags in its description. Compiling them one by one keeps
  * the time linear, and lets tools share the definitions that they all repeat.
  */
 export class Declarations {
   readonly #names = new UniqueNames(GLOBAL_TYPES);
   readonly #structures = new StructureIds();
   readonly #nameByStructure = new Map<string, string>();
-  readonly #comments: string[] = [];
   #root!: {
     shape: Shape;
     name: string;
@@ -61,29 +60,19 @@ export class Declarations {
     return { name, text: texts.join("\n") };
   }
 
-  async #print(name: string, shape: Shape): Promise<string> {
+  #print(name: string, shape: Shape): Promise<string> {
     const covered = this.#coveredBy(shape);
     const hint = name.replace(/Arguments$/, "");
-    const text = await compile(
-      this.#inline(shape, { hint, depth: 0, covered }),
-      "T",
+    const schema = this.#inline(shape, { hint, depth: 0, covered });
+    return compile(
+      { ...schema, title: name, description: commentOn(covered) || undefined },
+      name,
       {
         bannerComment: "",
         format: false,
         ignoreMinAndMaxItems: true,
       },
     );
-    // The library writes comments its own way, so each gets only a number from us.
-    const body = text
-      .replace(
-        /^export (\w+) T\b/,
-        (_, keyword: string) => `export ${keyword} ${name}`,
-      )
-      .replace(
-        /^\/\*\*\n \* (\d+)\n \*\/\n/gm,
-        (_, index: string) => this.#comments[Number(index)]!,
-      );
-    return commentOn(covered) + body;
   }
 
   /** The shape, and for `T | null` also `T`: tags reach the member that they fit. */
@@ -214,6 +203,21 @@ export class Declarations {
     // `{}` would take any value but null.
     if (properties.length === 0 && !rest)
       return { tsType: "Record<string, never>" };
+    const isOpen = rest?.kind === "any" && !commentOn([rest]);
+    if (rest && !isOpen) {
+      // The compiler holds the named properties against the index signature too.
+      const named = this.#nameOf(
+        { kind: "object", properties },
+        `${hint}Properties`,
+      );
+      const values = `${this.#textOf(rest, `${hint}Value`)} | ${named}[keyof ${named}]`;
+      return {
+        allOf: [
+          { tsType: named },
+          { type: "object", additionalProperties: { tsType: values } },
+        ],
+      };
+    }
     const entries = properties.map(
       ({ name, shape, description, default: fallback }) => {
         const covered = this.#hasOwnName(shape, depth + 1)
@@ -230,29 +234,17 @@ export class Declarations {
           description,
           fallback === undefined ? [] : [jsonTag("default", fallback)],
         );
-        if (comment)
-          schema.description = String(this.#comments.push(comment) - 1);
+        if (comment) schema.description = comment;
         return [name, schema] as const;
       },
     );
-    const isOpen =
-      rest !== undefined && rest.kind === "any" && !commentOn([rest]);
-    const object: JSONSchema = {
+    return {
       type: "object",
       properties: Object.fromEntries(entries),
       required: properties
         .filter(({ optional }) => !optional)
         .map(({ name }) => name),
       additionalProperties: isOpen,
-    };
-    if (!rest || isOpen) return object;
-    // One index signature would have to take the properties' own types too.
-    const usage = { hint: `${hint}Value`, depth: depth + 1, covered: [] };
-    return {
-      allOf: [
-        object,
-        { type: "object", additionalProperties: this.#use(rest, usage) },
-      ],
     };
   }
 }

@@ -1,40 +1,39 @@
 import { listConstraints, type Constraints } from "../../model/constraints.js";
+import { descriptionLines } from "../../model/descriptions.js";
 import type { Json } from "../../model/json.js";
 import type { Shape } from "../../model/shape.js";
 import { joinText } from "../../model/wording.js";
 
 const LINE_BREAK = /\r\n|[\r\n\u2028\u2029]/;
 
-/** A doc comment with its line break, or nothing if there is nothing to say. */
+/** What goes inside a doc comment, without its margin. Empty if there is nothing to say. */
+function commentText(
+  description: string | undefined,
+  tags: readonly string[],
+): string {
+  return [...(description ? proseLines(description) : []), ...tags]
+    .join("\n")
+    .replaceAll("*/", "*\\/");
+}
+
+/** A doc comment with its line break, in the form that the declarations' comments have. */
 export function docComment(
   description: string | undefined,
   tags: readonly string[],
 ): string {
-  const lines = [...(description ? proseLines(description) : []), ...tags].map(
-    (line) => line.replaceAll("*/", "*\\/"),
-  );
-  const [first] = lines;
-  if (first === undefined) return "";
-  // On one line, a leading star would be taken for the comment's margin.
-  if (lines.length === 1 && !first.startsWith("*")) return `/** ${first} */\n`;
-  return `/**\n${lines.map((line) => ` * ${line}`.trimEnd()).join("\n")}\n */\n`;
+  const text = commentText(description, tags);
+  const lines = text.split("\n").map((line) => ` * ${line}`.trimEnd());
+  return text && `/**\n${lines.join("\n")}\n */\n`;
 }
 
-/** The comment for shapes that are declared together, after a property's own words. */
+/** The text of the comment for shapes that are declared together, after a property's own words. */
 export function commentOn(
   shapes: Shape[],
   description?: string,
   tags: string[] = [],
 ): string {
-  const words = shapes.flatMap((shape) => [
-    shape.description,
-    ...(shape.kind === "enum" ? shape.members : []).map(
-      (member) =>
-        member.description &&
-        `- ${JSON.stringify(member.value)}: ${member.description}`,
-    ),
-  ]);
-  return docComment(joinText(description, ...words), [
+  const words = shapes.flatMap(descriptionLines);
+  return commentText(joinText(description, ...words), [
     ...shapes.flatMap(({ constraints }) => constraintTags(constraints)),
     ...tags,
   ]);

@@ -43,8 +43,10 @@ function isLong(shape: Shape): boolean {
   );
 }
 
+/** A name that json-schema-to-typescript leaves as it is, which takes a capital after a digit. */
 export function typeName(wanted: string): string {
   return pascalCase(wanted)
+    .replace(/\d[a-z]/g, (pair) => pair.toUpperCase())
     .slice(0, MAX_NAME_LENGTH)
     .replace(/^(?![A-Z])/, "Type");
 }

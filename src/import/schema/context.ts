@@ -6,6 +6,8 @@ import type { JsonNode } from "../json-node.js";
 export interface OtherKeys {
   /** Silence means "none", even beside empty `properties`, as in `catalog.json`. */
   readonly areClosedByDefault: boolean;
+  /** A silent branch of an `anyOf` takes the keys of the other branches. */
+  readonly areSharedByBranches?: boolean;
   /** Some object refuses them in so many words. */
   refused?: true;
   /** Some object is silent, and is read as refusing them. */
@@ -23,6 +25,8 @@ export interface SchemaContext {
   /** The values that fit all of `nodes`; undefined if there are none. */
   shapeOf(nodes: JsonNode[]): Shape | undefined;
   propertyOf(name: string, nodes: JsonNode[]): Property | undefined;
+  /** A schema with all that it includes and all its branches, whether or not they are among `nodes`. */
+  partsOf(node: JsonNode): Set<JsonNode>;
   /** Warns of a rule that the shape will not hold, and keeps it in the description. */
   describe(field: JsonNode, why: string, sentence?: string): void;
 }
@@ -35,4 +39,13 @@ export function fieldsOf(
   ...keywords: string[]
 ): JsonNode[] {
   return nodes.flatMap((node) => node.get(...keywords) ?? []);
+}
+
+/** The schemas that hold here and whose keys and items count as evaluated for `node`, itself among them. */
+export function evaluatorsOf(
+  node: JsonNode,
+  context: SchemaContext,
+): JsonNode[] {
+  const parts = context.partsOf(node);
+  return context.nodes.filter((each) => parts.has(each));
 }

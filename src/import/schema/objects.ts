@@ -2,7 +2,8 @@ import type { Property, Shape } from "../../model/shape.js";
 import { patternOf } from "./constraints.js";
 import { quote } from "../findings.js";
 import type { JsonNode } from "../json-node.js";
-import { ANY, fieldsOf, type SchemaContext } from "./context.js";
+import { conditionalProperties } from "./conditions.js";
+import { ANY, evaluatorsOf, fieldsOf, type SchemaContext } from "./context.js";
 import { unionOf } from "../../model/unions.js";
 
 const STRING: Shape = { kind: "string" };
@@ -15,7 +16,11 @@ export function readObject(context: SchemaContext): Shape | undefined {
       if (typeof name === "string")
         declared.set(name, [...(declared.get(name) ?? []), child]);
   const ruling = context.nodes.filter((node) =>
-    node.get("additionalProperties", "patternProperties"),
+    node.get(
+      "additionalProperties",
+      "patternProperties",
+      "unevaluatedProperties",
+    ),
   );
   const required = requiredNames(context);
   const keyRules = fieldsOf(context, "propertyNames");
@@ -28,7 +33,7 @@ export function readObject(context: SchemaContext): Shape | undefined {
   for (const name of names) {
     const rules = [
       ...(declared.get(name) ?? []),
-      ...ruling.flatMap((node) => otherRules(name, node)),
+      ...ruling.flatMap((node) => otherRules(name, node, context)),
     ];
     const nodes = rules.filter((rule) => !isClosing(rule));
     const demand = required.get(name);
@@ -64,9 +69,19 @@ export function readObject(context: SchemaContext): Shape | undefined {
       );
   }
   if (!keys || keys.kind === "enum") return { kind: "object", properties };
-  const isClosed = context.otherKeys.areClosedByDefault
+  // A rule on all other keys holds for those of a condition too.
+  if (
+    fieldsOf(context, "additionalProperties").every(
+      ({ value }) => value === true,
+    )
+  )
+    properties.push(...conditionalProperties(context, names));
+  const listsKeys = context.otherKeys.areClosedByDefault
     ? fieldsOf(context, "properties").length > 0
     : declared.size > 0;
+  // A reference that leads nowhere may declare any key.
+  const isClosed =
+    listsKeys && !context.nodes.some(({ value }) => typeof value === "string");
   return withOtherKeys(properties, keys, isClosed, context);
 }
 
@@ -83,22 +98,54 @@ function requiredNames(context: SchemaContext): Map<string, JsonNode> {
 }
 
 /** What one schema demands of the value under a key, apart from its `properties`. */
-function otherRules(name: string, node: JsonNode): JsonNode[] {
-  const matching = [...(node.get("patternProperties")?.children ?? [])]
+function otherRules(
+  name: string,
+  node: JsonNode,
+  context: SchemaContext,
+): JsonNode[] {
+  const matching = matchingRules(name, node);
+  if (declares(node, name)) return matching;
+  const others =
+    node.get("additionalProperties") ?? unevaluated(node, context, name);
+  return others && others.value !== true ? [others] : [];
+}
+
+function matchingRules(name: string, node: JsonNode): JsonNode[] {
+  return [...(node.get("patternProperties")?.children ?? [])]
     .filter(([source]) => {
-      const pattern = patternOf(String(source));
+      const pattern = patternOf(source);
       return pattern !== undefined && new RegExp(pattern, "u").test(name);
     })
     .map(([, child]) => child);
-  if (matching.length || node.get("properties")?.children.has(name))
-    return matching;
-  const others = node.get("additionalProperties");
-  return others && others.value !== true ? [others] : [];
+}
+
+function declares(node: JsonNode, name: string): boolean {
+  return (
+    !!node.get("properties")?.children.has(name) ||
+    matchingRules(name, node).length > 0
+  );
+}
+
+/** A schema's `unevaluatedProperties`, unless one of its own parts sees to this key, or to all keys. */
+function unevaluated(
+  node: JsonNode,
+  context: SchemaContext,
+  name?: string,
+): JsonNode | undefined {
+  const rule = node.get("unevaluatedProperties");
+  const seesToIt = (part: JsonNode) =>
+    (part !== node &&
+      part.get("additionalProperties", "unevaluatedProperties")) ||
+    (name !== undefined && declares(part, name));
+  return rule && !evaluatorsOf(node, context).some(seesToIt) ? rule : undefined;
 }
 
 /** Closed objects under `allOf` refuse each other's keys, though they are meant to add up. */
 function isClosing({ key, value, parent }: JsonNode): boolean {
-  return value === false && parent?.get("additionalProperties")?.key === key;
+  return (
+    value === false &&
+    parent?.get("additionalProperties", "unevaluatedProperties")?.key === key
+  );
 }
 
 /**
@@ -111,10 +158,9 @@ function withOtherKeys(
   isClosed: boolean,
   context: SchemaContext,
 ): Shape {
-  const rules = fieldsOf(
-    context,
-    "additionalProperties",
-    "unevaluatedProperties",
+  const rules = context.nodes.flatMap(
+    (node) =>
+      node.get("additionalProperties") ?? unevaluated(node, context) ?? [],
   );
   const patterns = fieldsOf(context, "patternProperties").flatMap((field) => [
     ...field.children.values(),
@@ -132,6 +178,8 @@ function withOtherKeys(
     return { kind: "object", properties };
   }
 
+  if (!unmatched && rules.length === 0 && !context.otherKeys.areClosedByDefault)
+    context.otherKeys.unsaid = true;
   const isRecord = properties.length === 0;
   const pattern =
     patterns.length === 1 ? patternOf(String(patterns[0]!.key)) : undefined;

@@ -14,6 +14,7 @@ import type { JsonNode } from "../json-node.js";
 import type { OtherKeys, SchemaContext } from "./context.js";
 import { joinTerms, keyOf, Terms, type Term } from "./terms.js";
 import { unionOf } from "../../model/unions.js";
+import { withKeysOfOthers } from "./any-of.js";
 import { exclusive, mayOverlap } from "./one-of.js";
 import { readValues } from "./values.js";
 import { descriptionOf } from "./descriptions.js";
@@ -23,6 +24,12 @@ const MAX_DEPTH = 400;
 /** Choices that must hold together multiply. */
 const MAX_COMBINATIONS = 64;
 const MAX_SHAPES_A_TERM = 200;
+
+const OTHER_KEYS = [
+  "additionalProperties",
+  "unevaluatedProperties",
+  "propertyNames",
+];
 
 interface Entry {
   /** How many objects and arrays enclosed it when reading began. */
@@ -247,6 +254,7 @@ export class SchemaReader {
           otherKeys: this.#otherKeys,
           inBranch,
           describe,
+          partsOf: (node) => this.#terms.partsOf(node),
           shapeOf: (nodes) => this.#inside(() => this.#shapeOf(nodes)),
           propertyOf: (name, nodes) =>
             this.#inside(() => this.#propertyOf(name, nodes)),
@@ -265,6 +273,7 @@ export class SchemaReader {
   #choose(choice: Term, terms: Term[], inBranch: boolean): Shape | undefined {
     const beside = terms.filter((term) => term !== choice);
     const branches = choice.branches!();
+    const silent = new Set<Shape>();
     const members = branches.flatMap(({ terms: own, node }) => {
       // A subtype may include the parent that offers it.
       const added = own.filter((term) => term !== choice);
@@ -274,6 +283,8 @@ export class SchemaReader {
         joinTerms(beside, added),
         inBranch || beside.length > 0,
       );
+      if (shape && !added.some((term) => term.node.get(...OTHER_KEYS)))
+        silent.add(shape);
       return shape ? exclusive(shape, node, choice.node) : [];
     });
     if (/^one_?of$/i.test(String(choice.node.key)))
@@ -284,7 +295,18 @@ export class SchemaReader {
             'A union cannot hold "oneOf": a value that fits several of its branches is taken.',
           );
       });
-    return unionOf(members);
+    if (
+      !this.#otherKeys.areSharedByBranches ||
+      !/^any_?of$/i.test(String(choice.node.key))
+    )
+      return unionOf(members);
+    return unionOf(
+      members.map((shape) =>
+        silent.has(shape)
+          ? this.#interner.intern(withKeysOfOthers(shape, members))
+          : shape,
+      ),
+    );
   }
 
   #inside<T>(read: () => T): T {

@@ -2,7 +2,7 @@ import { isJsonObject } from "../../model/json.js";
 import { quote, type Findings } from "../findings.js";
 import { checkKeywords, demandsSomething } from "./keywords.js";
 import { JsonNode } from "../json-node.js";
-import { References } from "./references.js";
+import { dynamicTargets, resolveReference } from "./references.js";
 
 /**
  * A schema is a list of terms that must all hold. `$ref` and `allOf` only add
@@ -10,7 +10,7 @@ import { References } from "./references.js";
  */
 export interface Term {
   id: number;
-  /** A schema's own keywords, or the keyword that offers `branches`. */
+  /** A schema's own keywords, the keyword that offers `branches`, or a reference that leads nowhere. */
   node: JsonNode;
   /** A choice: one of these must hold. Lazy, since a branch may lead back. */
   branches?: () => Branch[];
@@ -22,6 +22,7 @@ export interface Branch {
   node?: JsonNode;
 }
 
+const REFERENCES = ["$ref", "ref", "$dynamicRef", "$recursiveRef"];
 const HOLDS_DEFINITIONS = new Set(["$defs", "definitions", "defs", "schemas"]);
 
 export function keyOf(terms: readonly Term[]): string {
@@ -47,7 +48,6 @@ export class Terms {
   /** The definition, or the root, that each list of terms amounts to, by `keyOf`. */
   readonly definitions = new Map<string, JsonNode>();
   readonly #root: JsonNode;
-  readonly #references: References;
   readonly #findings: Findings;
   readonly #known = new Map<JsonNode, Term[]>();
   #count = 0;
@@ -55,7 +55,6 @@ export class Terms {
 
   constructor(root: JsonNode, findings: Findings) {
     this.#root = root;
-    this.#references = new References(root);
     this.#findings = findings;
   }
 
@@ -81,18 +80,44 @@ export class Terms {
 
   /** The schemas that `node` includes, through `$ref` and `allOf`. */
   includedBy(node: JsonNode): JsonNode[] {
-    const members = node.get("allOf")?.items ?? [];
-    const reference = node.get("$ref", "ref", "$dynamicRef", "$recursiveRef");
-    if (!reference) return members;
+    const targets = REFERENCES.flatMap((keyword) => {
+      const reference = node.get(keyword);
+      return (reference && this.#targetOf(reference)) ?? [];
+    });
+    return [...targets, ...(node.get("allOf")?.items ?? [])];
+  }
+
+  /** The schema and all that speak of the same value for it: what it includes, and its branches. */
+  partsOf(node: JsonNode): Set<JsonNode> {
+    const parts = new Set([node]);
+    for (const part of parts) {
+      const branches = ["anyOf", "oneOf"].flatMap(
+        (keyword) => part.get(keyword)?.items ?? [],
+      );
+      for (const next of [...this.includedBy(part), ...branches])
+        parts.add(next);
+    }
+    return parts;
+  }
+
+  #targetOf(reference: JsonNode): JsonNode | undefined {
     const text = String(reference.value);
-    const target = this.#references.resolve(node, text);
-    if (target) return [target, ...members];
+    const target = resolveReference(this.#root, reference.parent!, text);
+    if (!target)
+      this.#findings.warn(
+        reference,
+        `The reference ${quote(text)} leads to nothing in this file and is never fetched, so any JSON is taken in its place.`,
+        "Copy the schema into $defs and refer to it there.",
+      );
+    if (!target || String(reference.key).endsWith("ref")) return target;
+    const rivals = dynamicTargets(this.#root, text);
+    if (rivals.length < 2 || !rivals.includes(target)) return target;
     this.#findings.warn(
       reference,
-      `The reference ${quote(text)} leads to nothing in this file and is never fetched, so any JSON is taken in its place.`,
-      "Copy the schema into $defs and refer to it there.",
+      `What ${quote(text)} means depends on the way to it, which a type cannot hold, so the outermost schema with that anchor is taken.`,
+      'Write "$ref" with the schema that is meant.',
     );
-    return members;
+    return rivals[0];
   }
 
   #expand(node: JsonNode): Term[] {
@@ -107,9 +132,11 @@ export class Terms {
       return [];
     }
     checkKeywords(node, this.#findings);
+    const reference = node.get(...REFERENCES);
     const terms = joinTerms(
       ...this.includedBy(node).map((included) => this.of(included)),
       demandsSomething(node) ? [this.#term(node)] : [],
+      reference && !this.#targetOf(reference) ? [this.#term(reference)] : [],
       ["anyOf", "oneOf"].flatMap((keyword) => {
         const list = node.get(keyword);
         if (!list || !Array.isArray(list.value)) return [];

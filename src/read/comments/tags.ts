@@ -5,7 +5,9 @@ import { nearMiss } from "../../support/spelling.js";
 export const VALUE_TAGS = [...CONSTRAINT_NAMES, "default", "hidden", "context"];
 const TOOL_TAGS = [
   ...TOOL_FLAGS,
-  ..."tool param returns label group timeout deprecated example".split(" "),
+  ..."tool param returns label group timeout deprecated example requireAny".split(
+    " ",
+  ),
 ];
 
 /** Our tags, by what the comment belongs to. */
@@ -109,7 +111,7 @@ export function findTags(
 }
 
 function takesFreeText(name: string): boolean {
-  return SPACIOUS.has(name) || name === "label" || name === "pattern";
+  return SPACIOUS.has(name) || /^(label|pattern|requireAny)$/.test(name);
 }
 
 function misspelt(word: string, owner: Owner): string | undefined {

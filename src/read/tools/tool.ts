@@ -20,6 +20,7 @@ import { proseOf, unescape, type Tag } from "../comments/doc-comment.js";
 import type { ToolDeclaration } from "./declarations.js";
 import { parameterDocs } from "../comments/parameter-docs.js";
 import { readParameters } from "./parameters.js";
+import { withRequireAny } from "./require-any.js";
 import { Refusal } from "../types/problem.js";
 import { isUndefined, membersOf, type ReadContext } from "../read-context.js";
 import type { ShapeReader } from "../types/shapes.js";
@@ -206,6 +207,10 @@ function applyTag(
           `The label's {${placeholder}} is no argument of ${tool.name}.`,
           suggest(placeholder!, known),
         );
+  } else if (name === "requireAny") {
+    const outcome = withRequireAny(tool.arguments, unescape(value));
+    if ("kind" in outcome) tool.arguments = outcome;
+    else reading.error(at(), outcome.message, outcome.fix);
   } else if (name === "example") readExample(reading, mark, tool, tag);
   else if (name !== "context" && VALUE_TAGS.includes(name)) {
     const belongs = [...parameterDocs(mark.doc).values()].some(({ tags }) =>

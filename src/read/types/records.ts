@@ -45,11 +45,16 @@ export function withIndexSignature(
   if (indexes.length === 0) return shape;
   const [keyShapes, valueShapes] = [new Set<Shape>(), new Set<Shape>()];
   for (const { declaration, keyType, type: valueType } of indexes) {
+    const own = declaration && !scope ? ownValueType(declaration) : undefined;
     const value = readSlot(
       reader,
       "[key]",
-      valueType,
-      declaration ? siteOf(declaration, scope) : valuesOf(record),
+      own ? reader.reading.checker.getTypeFromTypeNode(own) : valueType,
+      own
+        ? { node: own, scope }
+        : declaration
+          ? siteOf(declaration, scope)
+          : valuesOf(record),
     );
     if (value instanceof Refusal) return value;
     valueShapes.add(value);
@@ -77,6 +82,29 @@ export function withIndexSignature(
   if (!keys.constraints) return { ...shape, rest: values };
   reader.leaveOut(PATTERN_BESIDE_NAMES, "that signature");
   return shape;
+}
+
+/**
+ * The `V` of `Named & { [key: string]: V | Named[keyof Named] }`. The compiler
+ * holds named properties against the index signature too, and the second member
+ * is there only to let them through.
+ */
+function ownValueType({
+  type,
+  parent,
+}: ts.IndexSignatureDeclaration): ts.TypeNode | undefined {
+  if (
+    !ts.isIntersectionTypeNode(parent.parent) ||
+    !ts.isUnionTypeNode(type) ||
+    type.types.length !== 2
+  )
+    return undefined;
+  const letsThrough = parent.parent.types.map(
+    (part) => `${part.getText()}[keyof ${part.getText()}]`,
+  );
+  return letsThrough.includes(type.types[1]!.getText())
+    ? type.types[0]
+    : undefined;
 }
 
 function anyOfKeys(reader: ShapeReader, keys: Shape[]): Shape {
