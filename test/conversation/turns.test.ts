@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { labeller } from "../../templates/runtime/conversation/labels.js";
+import { labeller } from "../../templates/runtime/dispatch/labels.js";
 import { accumulate, frozen, loadShop } from "./shop.js";
 import { call, calling, saying, WIRES } from "./wires/index.js";
 

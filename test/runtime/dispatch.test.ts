@@ -6,7 +6,7 @@ import {
   bindDispatchAll,
   bindParse,
 } from "../../templates/runtime/dispatch/core.js";
-import { pendingCalls } from "../../templates/runtime/dispatch/dispatch.js";
+import { dispatchOrPause } from "../../templates/runtime/dispatch/pause.js";
 
 const entry = (tags) => ({
   decode: (input, d) => ({ n: d.number(input?.n, "n") }),
@@ -149,9 +149,10 @@ describe("approval", () => {
       "invalid_arguments",
     ]);
     expect(approve.mock.calls).toEqual([[parsed]]);
-    expect(pendingCalls(table, [call("write"), ...calls], options)).toEqual([
-      parsed,
-    ]);
+    const { context } = options;
+    expect(
+      await dispatchOrPause(table, [call("write"), ...calls], { context }),
+    ).toEqual({ results: [], pending: [parsed] });
   });
 
   test("that comes after an abort runs nothing", async () => {

@@ -22,6 +22,17 @@ const DOCS: Record<string, string[]> = {
     "The names of the tools that best fit a query, best first. It compares words,",
     "in this process: no model and no network.",
   ],
+  asTools: [
+    "These tools, with their own parser and context, as the `extraTools` of",
+    "another catalog.",
+  ],
+  mcpTools: [
+    "The tools of a connected MCP client, as `extraTools`. They run one at a",
+    "time and without approval, unless the options say otherwise.",
+  ],
+  tracing: [
+    "Middleware that gives each call an OpenTelemetry `execute_tool` span.",
+  ],
   toolOptions: [
     "The request fields that offer the tools, to spread into a request.",
   ],
@@ -63,7 +74,8 @@ export function documentedExport(
     lines.length === 1
       ? `/** ${lines[0]} */`
       : `/**\n * ${lines.join("\n * ")}\n */`;
-  return `${comment}\n${assignment(`export const ${name}: ${type}`, `/* @__PURE__ */ ${value}`)}`;
+  const pure = value.endsWith(")") ? `/* @__PURE__ */ ${value}` : value;
+  return `${comment}\n${assignment(`export const ${name}: ${type}`, pure)}`;
 }
 
 /** The same for a member of one of the runtime's interfaces, such as `Api`. */

@@ -41,10 +41,15 @@ export function parseModule(
     spec.name,
     inputSchema,
     strictSchema,
+    spec.description ?? "",
   ]);
   const exports = [
     memberExport("parseArguments", "Core", "bindParse<Tools>(parsers)"),
-    documentedExport("schemas", "Schemas<Tools>", "bindSchemas(parsers, rows)"),
+    documentedExport(
+      "schemas",
+      "Schemas<Tools>",
+      "bindSchemas(parsers, schemaRows)",
+    ),
   ];
   return {
     path: "parse.ts",
@@ -57,7 +62,7 @@ export function parseModule(
           },
           {
             comment: "A line a tool. `catalog.json` is the one for reading.",
-            text: `const rows: SchemaRow[] = ${printRows(rows)};`,
+            text: `export const schemaRows: SchemaRow[] = ${printRows(rows)};`,
           },
         ],
       },

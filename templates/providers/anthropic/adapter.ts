@@ -27,6 +27,8 @@ import {
   type CacheTtl,
   type Selection,
 } from "../../runtime/conversation/selection.js";
+import type { NameOrGroup } from "../../runtime/dispatch/needs.js";
+import type { ToolFormat } from "../../runtime/dispatch/offer.js";
 import type { Toolset, ToolTable } from "../../runtime/dispatch/table.js";
 import type { Accumulator, Turn } from "../../runtime/conversation/turn.js";
 import { withCache, type Cacheable } from "./cache.js";
@@ -106,8 +108,11 @@ export interface Api<T extends Toolset> extends Common<
   createAccumulator: <Event = Untyped>(
     onEvent?: Listener<T>,
   ) => Accumulator<Event, AssistantMessage<At<Event, "message">>>;
-  run: <Client extends Sdk<SdkMethod> | Send>(
-    options: RunOptions<T, Client, RequestFor<Client>>,
+  run: <
+    Client extends Sdk<SdkMethod> | Send,
+    Only extends NameOrGroup<T> = NameOrGroup<T>,
+  >(
+    options: RunOptions<T, Client, RequestFor<Client>, Only>,
   ) => Promise<Outcome<T, OrUntyped<Item<At<RequestFor<Client>, "messages">>>>>;
 }
 
@@ -125,6 +130,11 @@ interface Request extends Cacheable {
   };
 }
 
+const FORMAT: ToolFormat<Block> = {
+  nameOf: ({ name }) => name,
+  envelope: ({ heading, schema }) => ({ ...heading, input_schema: schema }),
+};
+
 export function bind<T extends Toolset>(
   table: ToolTable,
   catalog: CatalogTool[],
@@ -137,7 +147,7 @@ export function bind<T extends Toolset>(
       selection,
       catalog,
       request.tools,
-      (tool) => tool.name,
+      FORMAT,
       searchable,
     );
     const some = tools.length > 0 || undefined;
@@ -166,6 +176,7 @@ export function bind<T extends Toolset>(
         }));
       return { settles: "all", calls };
     },
+    ownTools: ({ tools }) => tools?.map(FORMAT.nameOf),
     toolFields,
     conform: (messages, { output_config, output_format }) =>
       alignCitations(messages, !!(output_config?.format ?? output_format)),

@@ -28,6 +28,8 @@ import {
   type CacheTtl,
   type Selection,
 } from "../../runtime/conversation/selection.js";
+import type { NameOrGroup } from "../../runtime/dispatch/needs.js";
+import type { ToolFormat } from "../../runtime/dispatch/offer.js";
 import type { Toolset, ToolTable } from "../../runtime/dispatch/table.js";
 import type { Accumulator, Turn } from "../../runtime/conversation/turn.js";
 import { alternating, withoutStatus } from "./messages.js";
@@ -105,8 +107,11 @@ export interface Api<T extends Toolset> extends Common<
   createAccumulator: <Event = Untyped>(
     onEvent?: Listener<T>,
   ) => Accumulator<Event, AssistantMessage>;
-  run: <Client extends Sdk<SdkMethod> | Send>(
-    options: RunOptions<T, Client, RequestFor<Client>>,
+  run: <
+    Client extends Sdk<SdkMethod> | Send,
+    Only extends NameOrGroup<T> = NameOrGroup<T>,
+  >(
+    options: RunOptions<T, Client, RequestFor<Client>, Only>,
   ) => Promise<Outcome<T, OrUntyped<Item<At<RequestFor<Client>, "messages">>>>>;
 }
 
@@ -128,6 +133,13 @@ function placeholder(): CatalogTool {
   };
 }
 
+const FORMAT: ToolFormat<Block> = {
+  nameOf: ({ toolSpec }) => toolSpec?.name,
+  envelope: ({ heading, schema }) => ({
+    toolSpec: { ...heading, inputSchema: { json: schema } },
+  }),
+};
+
 export function bind<T extends Toolset>(
   table: ToolTable,
   catalog: CatalogTool[],
@@ -139,7 +151,7 @@ export function bind<T extends Toolset>(
       selection,
       catalog,
       toolConfig?.tools,
-      (tool) => tool.toolSpec?.name,
+      FORMAT,
     );
     const blocks = messages.flatMap(({ content }) => content);
     if (tools.every((tool) => tool.cachePoint)) tools.length = 0;
@@ -196,6 +208,7 @@ export function bind<T extends Toolset>(
       );
       return { settles: "all", calls };
     },
+    ownTools: ({ toolConfig }) => toolConfig?.tools?.map(FORMAT.nameOf),
     toolFields,
     body(request, { selection, messages }) {
       const takesStatus = /claude|nova/i.test(request.modelId ?? "");

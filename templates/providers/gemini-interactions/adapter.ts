@@ -25,6 +25,8 @@ import {
   toolList,
   type Selection,
 } from "../../runtime/conversation/selection.js";
+import type { NameOrGroup } from "../../runtime/dispatch/needs.js";
+import type { ToolFormat } from "../../runtime/dispatch/offer.js";
 import type { Toolset, ToolTable } from "../../runtime/dispatch/table.js";
 import type { Accumulator, Turn } from "../../runtime/conversation/turn.js";
 import { CONTENT, reader, type Content, type Message } from "./reader.js";
@@ -82,8 +84,11 @@ export interface Api<T extends Toolset> extends Common<
   createAccumulator: <Event = Untyped>(
     onEvent?: Listener<T>,
   ) => Accumulator<Event, OrUntyped<At<Event, "step">>>;
-  run: <Client extends Sdk<SdkMethod> | Send>(
-    options: RunOptions<T, Client, RequestFor<Client>>,
+  run: <
+    Client extends Sdk<SdkMethod> | Send,
+    Only extends NameOrGroup<T> = NameOrGroup<T>,
+  >(
+    options: RunOptions<T, Client, RequestFor<Client>, Only>,
   ) => Promise<Outcome<T, OrUntyped<Steps<At<RequestFor<Client>, "input">>>>>;
 }
 
@@ -97,6 +102,15 @@ interface Request {
   store?: boolean;
 }
 
+const FORMAT: ToolFormat<{ type: string; name?: string }> = {
+  nameOf: ({ name }) => name,
+  envelope: ({ heading, schema }) => ({
+    type: "function",
+    ...heading,
+    parameters: schema,
+  }),
+};
+
 export function bind<T extends Toolset>(
   table: ToolTable,
   catalog: CatalogTool[],
@@ -109,7 +123,7 @@ export function bind<T extends Toolset>(
       selection,
       catalog,
       request.tools,
-      (tool) => tool.name,
+      FORMAT,
       searchable,
     );
     const some = tools.length > 0 || undefined;
@@ -144,6 +158,8 @@ export function bind<T extends Toolset>(
       if (type !== "function_call") return { prompt: type === "user_input" };
       return { calls: [{ id, name, arguments: args }] };
     },
+    ownTools: ({ tools }) =>
+      tools?.filter(({ type }) => type === "function").map(FORMAT.nameOf),
     toolFields,
     body: (request, step) =>
       defined({

@@ -25,6 +25,8 @@ import {
   toolList,
   type Selection,
 } from "../../runtime/conversation/selection.js";
+import type { NameOrGroup } from "../../runtime/dispatch/needs.js";
+import type { ToolFormat } from "../../runtime/dispatch/offer.js";
 import type { Toolset, ToolTable } from "../../runtime/dispatch/table.js";
 import type { Accumulator, Turn } from "../../runtime/conversation/turn.js";
 import { LOCAL, idOf, reader, type Part, type Message } from "./reader.js";
@@ -99,8 +101,11 @@ export interface Api<T extends Toolset> extends Common<
   createAccumulator: <Event = Untyped>(
     onEvent?: Listener<T>,
   ) => Accumulator<Event, ContentIn<Event>>;
-  run: <Client extends Sdk<SdkMethod> | Send>(
-    options: RunOptions<T, Client, RequestFor<Client>>,
+  run: <
+    Client extends Sdk<SdkMethod> | Send,
+    Only extends NameOrGroup<T> = NameOrGroup<T>,
+  >(
+    options: RunOptions<T, Client, RequestFor<Client>, Only>,
   ) => Promise<
     Outcome<T, OrUntyped<Contents<Item<At<RequestFor<Client>, "contents">>>>>
   >;
@@ -116,6 +121,14 @@ interface Request {
 }
 
 const MODES = { auto: "AUTO", required: "ANY", none: "NONE" };
+
+const FORMAT: ToolFormat<{ name?: string }> = {
+  nameOf: ({ name }) => name,
+  envelope: ({ heading, schema }) => ({
+    ...heading,
+    parametersJsonSchema: schema,
+  }),
+};
 
 export function bind<T extends Toolset>(
   table: ToolTable,
@@ -133,7 +146,7 @@ export function bind<T extends Toolset>(
       selection,
       declarations,
       ownFunctions,
-      ({ name }) => name,
+      FORMAT,
     ).map((declaration) => ({ ...declaration }));
     const tools = own
       .map((tool) =>
@@ -183,6 +196,10 @@ export function bind<T extends Toolset>(
         role !== "model" && !parts.some((part) => part.functionResponse);
       return { prompt, settles: "all", calls };
     },
+    ownTools: ({ config }) =>
+      config?.tools
+        ?.flatMap((tool) => tool.functionDeclarations ?? [])
+        .map(FORMAT.nameOf),
     toolFields,
     body: (request, { selection, messages, token }) =>
       defined({

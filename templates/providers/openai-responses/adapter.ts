@@ -26,6 +26,8 @@ import {
   toolList,
   type Selection,
 } from "../../runtime/conversation/selection.js";
+import type { NameOrGroup } from "../../runtime/dispatch/needs.js";
+import type { ToolFormat } from "../../runtime/dispatch/offer.js";
 import type { Toolset, ToolTable } from "../../runtime/dispatch/table.js";
 import type { Accumulator, Turn } from "../../runtime/conversation/turn.js";
 import { calledName, echoOf, isCut, reader, type Message } from "./reader.js";
@@ -75,8 +77,11 @@ export interface Api<T extends Toolset> extends Common<
   createAccumulator: <Event = Untyped>(
     onEvent?: Listener<T>,
   ) => Accumulator<Event, InputItem<At<Event, "response">>>;
-  run: <Client extends Sdk<SdkMethod> | Send>(
-    options: RunOptions<T, Client, RequestFor<Client>>,
+  run: <
+    Client extends Sdk<SdkMethod> | Send,
+    Only extends NameOrGroup<T> = NameOrGroup<T>,
+  >(
+    options: RunOptions<T, Client, RequestFor<Client>, Only>,
   ) => Promise<Outcome<T, OrUntyped<Item<At<RequestFor<Client>, "input">>>>>;
 }
 
@@ -91,6 +96,16 @@ interface Request {
   include?: string[] | null;
 }
 
+const FORMAT: ToolFormat<{ type: string; name?: string }> = {
+  nameOf: ({ name }) => name,
+  envelope: ({ heading, schema }) => ({
+    type: "function",
+    ...heading,
+    parameters: schema,
+    strict: false,
+  }),
+};
+
 export function bind<T extends Toolset>(
   table: ToolTable,
   catalog: CatalogTool[],
@@ -104,7 +119,7 @@ export function bind<T extends Toolset>(
       selection,
       catalog,
       request.tools,
-      (tool) => tool.name,
+      FORMAT,
       searchable,
     );
     const own = relaxed ? relax(request.tool_choice) : request.tool_choice;
@@ -143,6 +158,8 @@ export function bind<T extends Toolset>(
         ],
       };
     },
+    ownTools: ({ tools }) =>
+      tools?.filter(({ type }) => type === "function").map(FORMAT.nameOf),
     toolFields,
     body: (request, step) =>
       defined({

@@ -24,6 +24,8 @@ import {
   toolList,
   type Selection,
 } from "../../runtime/conversation/selection.js";
+import type { NameOrGroup } from "../../runtime/dispatch/needs.js";
+import type { ToolFormat } from "../../runtime/dispatch/offer.js";
 import type { Toolset, ToolTable } from "../../runtime/dispatch/table.js";
 import type { Accumulator, Turn } from "../../runtime/conversation/turn.js";
 import { called, reader, type Message } from "./reader.js";
@@ -81,8 +83,11 @@ export interface Api<T extends Toolset> extends Common<
   createAccumulator: <Event = Untyped>(
     onEvent?: Listener<T>,
   ) => Accumulator<Event, AssistantMessage>;
-  run: <Client extends Sdk<SdkMethod> | Send>(
-    options: RunOptions<T, Client, RequestFor<Client>>,
+  run: <
+    Client extends Sdk<SdkMethod> | Send,
+    Only extends NameOrGroup<T> = NameOrGroup<T>,
+  >(
+    options: RunOptions<T, Client, RequestFor<Client>, Only>,
   ) => Promise<Outcome<T, OrUntyped<Item<At<RequestFor<Client>, "messages">>>>>;
 }
 
@@ -94,18 +99,21 @@ interface Request {
   stream_options?: object | null;
 }
 
+const FORMAT: ToolFormat<{ function?: { name: string } }> = {
+  nameOf: (tool) => tool.function?.name,
+  envelope: ({ heading, schema }) => ({
+    type: "function",
+    function: { ...heading, parameters: schema, strict: false },
+  }),
+};
+
 export function bind<T extends Toolset>(
   table: ToolTable,
   catalog: CatalogTool[],
 ): Api<T> {
   function toolFields(selection: Selection, request: Request) {
     const { choice, parallel, relaxed } = selection;
-    const tools = toolList(
-      selection,
-      catalog,
-      request.tools,
-      (tool) => tool.function?.name,
-    );
+    const tools = toolList(selection, catalog, request.tools, FORMAT);
     const own = relaxed ? relax(request.tool_choice) : request.tool_choice;
     // An empty list is refused, and so are the other two without a list.
     const some = tools.length > 0 || undefined;
@@ -130,6 +138,7 @@ export function bind<T extends Toolset>(
       }));
       return { prompt: role !== "assistant", settles: "all", calls };
     },
+    ownTools: ({ tools }) => tools?.map(FORMAT.nameOf),
     toolFields,
     body(request, { selection, messages, stream }) {
       const own = request.stream_options;

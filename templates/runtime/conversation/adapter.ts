@@ -11,6 +11,8 @@ export interface Adapter<Request = object, Message = unknown> {
   /** Throws on a request that `run` cannot carry on, before any call runs. */
   check?(request: Request): void;
   scan(message: Message, position: number): Scan;
+  /** The names of the functions that the request itself offers. */
+  ownTools(request: Request): (string | undefined)[] | undefined;
   /** The request fields that offer the tools. `request` is `{}` outside `run`. */
   toolFields(selection: Selection, request: Request): object;
   /** Before each request, replaces the messages that the API would refuse. */

@@ -1,42 +1,47 @@
 import type { Adapter, Step } from "./adapter.js";
 import type { ToolCall, ToolResult } from "../dispatch/calls.js";
-import { dispatchAll, pendingCalls } from "../dispatch/dispatch.js";
 import { emit } from "../dispatch/events.js";
 import { exchange, sender } from "./exchange.js";
 import { answerMessages, review } from "./history.js";
 import { toolName } from "../dispatch/lookup.js";
-import type {
-  AnyTools,
-  DispatchOptions,
-  ParsedCall,
-  ResultLimits,
-} from "../dispatch/options.js";
+import type { NameOrGroup } from "../dispatch/needs.js";
+import type { AnyTools, DispatchOptions } from "../dispatch/options.js";
+import { dispatchOrPause, type PendingCall } from "../dispatch/pause.js";
 import { rejection } from "./rejection.js";
-import { select, type Selection, type ToolOptions } from "./selection.js";
+import {
+  select,
+  withOwnTools,
+  type ChoiceOptions,
+  type Selection,
+} from "./selection.js";
 import type { Toolset, ToolTable } from "../dispatch/table.js";
 import { TurnBuilder } from "./turn-builder.js";
 import { addUsage, noUsage, type Stop, type Usage } from "./turn.js";
 
-export type RunOptions<T extends Toolset, Client, Request> = {
+export type RunOptions<
+  T extends Toolset,
+  Client,
+  Request,
+  Only = NameOrGroup<T>,
+> = {
   /** The official SDK's client, or a function that sends a request body. */
   client: Client;
   request: Request;
   stream?: boolean | undefined;
   /** How many requests may be sent. 20 by default. */
   maxTurns?: number | undefined;
-} & ToolOptions<T> &
-  DispatchOptions<T> &
-  ResultLimits;
+} & ChoiceOptions<T> &
+  DispatchOptions<T, Only>;
 
 export interface Outcome<T extends Toolset, Message> {
   /** The text of the last turn. */
   text: string;
   /** The request's history and all that the run added to it. */
   messages: Message[];
-  stop: Stop | "max_turns" | "approval" | "aborted";
+  stop: Stop | "max_turns" | "approval" | "external" | "aborted";
   results: ToolResult<T>[];
-  /** The calls that await approval. */
-  pending: ParsedCall<T>[];
+  /** The calls that await approval or, with `external`, their result. */
+  pending: PendingCall<T>[];
   usage: Usage;
   /** The provider's own words for a `stop` of `error`. */
   reason?: string;
@@ -81,7 +86,7 @@ export async function run(
 
 async function converse(
   adapter: Adapter,
-  table: ToolTable,
+  catalog: ToolTable,
   options: Options,
   progress: Progress,
 ): Promise<Outcome<AnyTools, unknown>["stop"]> {
@@ -90,7 +95,9 @@ async function converse(
   const send = sender(adapter, client);
   const stream = options.stream ?? request.stream === true;
   const { messages, results } = progress;
-  const selected = select(table, options);
+  const own = adapter.ownTools(request);
+  const selected = select(withOwnTools(catalog, own), options);
+  const { table } = selected;
   const record = (answered: ToolResult<AnyTools>[], at = messages.length) => {
     for (const result of answered) results.push(result);
     messages.splice(
@@ -112,13 +119,22 @@ async function converse(
   let stored: Step<unknown>["stored"];
   let turnsLeft = Math.floor(maxTurns);
   let selection = underWay ? relax(selected) : selected;
+  // Decisions are about the calls that were shown, and never about later ones.
+  const undecided = { ...options, approvals: undefined, external: undefined };
 
   for (;;) {
-    if (!options.approve && !signal?.aborted) {
-      progress.pending = pendingCalls(table, calls, options);
-      if (progress.pending.length > 0) return "approval";
-    }
-    record(await dispatchAll(table, calls, options));
+    const given = calls === open ? options : undecided;
+    const { results: answered, pending } = await dispatchOrPause(
+      table,
+      calls,
+      given,
+    );
+    progress.pending = pending;
+    if (pending.length > 0)
+      return pending.every(({ external }) => external)
+        ? "external"
+        : "approval";
+    record(answered);
     if (signal?.aborted) return "aborted";
     if (awaitsCaller) return "end";
 
@@ -173,7 +189,7 @@ async function converse(
     const mayCall = turnsLeft > 0 && selection.choice !== "none";
     calls = turn.stop === "tool_calls" && mayCall ? turn.calls : [];
     if (turn.stop !== "tool_calls")
-      record(await dispatchAll(table, turn.calls, options));
+      record((await dispatchOrPause(table, turn.calls, undecided)).results);
     else if (!mayCall) record(deny(turn.calls, NOT_ALLOWED));
     if (turn.stop !== "tool_calls" && turn.stop !== "paused") return turn.stop;
     if (turnsLeft === 0) return "max_turns";

@@ -1,23 +1,34 @@
+import { extraEntry, withExtraTools } from "../dispatch/extra-tools.js";
 import { offeredNames } from "../dispatch/lookup.js";
-import type { AnyTools } from "../dispatch/options.js";
+import type { NameOrGroup } from "../dispatch/needs.js";
+import {
+  offeredTools,
+  type FieldsOption,
+  type Offered,
+  type ToolFormat,
+} from "../dispatch/offer.js";
+import type { AnyTools, Offer } from "../dispatch/options.js";
 import type { NameOf, Toolset, ToolTable } from "../dispatch/table.js";
 
 export type CacheTtl = "5m" | "1h";
 
-export interface ToolOptions<T extends Toolset> {
+/** How the tools are put to the model. */
+export interface ChoiceOptions<T extends Toolset> extends FieldsOption<T> {
   choice?: "auto" | "required" | "none" | { name: NameOf<T> } | undefined;
   /** `false` asks for one call a turn, where the provider has a switch. */
   parallel?: boolean | undefined;
-  /** The tools and groups to offer. All of them by default. */
-  only?: readonly (NameOf<T> | T["group"])[] | undefined;
   /** Marks the request for caching, where the provider needs a mark. */
   cache?: CacheTtl | undefined;
 }
 
+export interface ToolOptions<T extends Toolset>
+  extends ChoiceOptions<T>, Offer<NameOrGroup<T>> {
+  /** The values that each `@choices` string may take in this request. */
+  choices?: Partial<T["choices"]> | undefined;
+}
+
 /** What one request offers to the model. */
-export interface Selection extends ToolOptions<AnyTools> {
-  table: ToolTable;
-  offered: ReadonlySet<string>;
+export interface Selection extends ChoiceOptions<AnyTools>, Offered {
   /** A tool that the model must call, and so is never deferred. */
   forced: string | undefined;
   /** The model has had its first turn, so the request's own choice relaxes. */
@@ -25,9 +36,11 @@ export interface Selection extends ToolOptions<AnyTools> {
 }
 
 export function select(
-  table: ToolTable,
-  { choice, parallel, only, cache }: ToolOptions<AnyTools> = {},
+  catalog: ToolTable,
+  options: ToolOptions<AnyTools> = {},
 ): Selection {
+  const { choice, parallel, only, cache, choices, toolFields } = options;
+  const table = withExtraTools(catalog, options.extraTools);
   const offered = new Set(offeredNames(table, only));
   const named = choice && !["auto", "required", "none"].includes(`${choice}`);
   const forced = named ? (choice as { name: string }).name : undefined;
@@ -42,24 +55,52 @@ export function select(
   if (cache && cache !== "5m" && cache !== "1h") {
     throw new Error(`cache must be "5m" or "1h", not ${cache}.`);
   }
-  return { table, offered, forced, choice, parallel, cache };
+  return {
+    table,
+    offered,
+    forced,
+    choice,
+    parallel,
+    cache,
+    choices,
+    toolFields,
+  };
+}
+
+/** Only the caller can answer a call to a function that its own request offers. */
+export function withOwnTools(
+  catalog: ToolTable,
+  names: readonly (string | undefined)[] = [],
+): ToolTable {
+  if (names.length === 0) return catalog;
+  const table = new Map(catalog);
+  for (const name of names) {
+    if (name === undefined || table.has(name)) continue;
+    const entry = extraEntry({ name, inputSchema: {}, external: true });
+    delete entry.define;
+    table.set(name, entry);
+  }
+  return table;
 }
 
 /**
- * The request's own tools, then the offered part of the catalog. `searchable`
- * says that the model has a tool search to find deferred tools with.
+ * The request's own tools, then the offered ones. `searchable` says that the
+ * model has a tool search to find deferred tools with.
  */
 export function toolList<Tool extends object>(
-  { table, offered, forced }: Selection,
+  selection: Selection,
   catalog: readonly Tool[],
   own: readonly Tool[] | null | undefined,
-  nameOf: (tool: Tool) => string | undefined,
+  format: ToolFormat<Tool>,
   searchable = false,
 ): Tool[] {
-  const tools = (own ?? []).filter((tool) => !table.has(nameOf(tool) ?? ""));
-  for (const tool of catalog) {
-    const name = nameOf(tool) ?? "";
-    if (!offered.has(name)) continue;
+  const { table, forced } = selection;
+  const tools = (own ?? []).filter((tool) => {
+    const entry = table.get(format.nameOf(tool) ?? "");
+    return !entry || (entry.extra && !entry.define);
+  });
+  for (const tool of offeredTools(selection, catalog, format)) {
+    const name = format.nameOf(tool) ?? "";
     const deferred = searchable && table.get(name)?.defer && name !== forced;
     tools.push(copyJson(deferred ? { ...tool, defer_loading: true } : tool));
   }

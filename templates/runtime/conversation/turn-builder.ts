@@ -1,6 +1,6 @@
 import { emit, type ToolEvent } from "../dispatch/events.js";
 import { JsonReader } from "../decode/json-reader.js";
-import { labeller } from "./labels.js";
+import { labeller } from "../dispatch/labels.js";
 import { toolName } from "../dispatch/lookup.js";
 import type { AnyTools } from "../dispatch/options.js";
 import {

@@ -5,8 +5,7 @@ import { emit } from "./events.js";
 import { execute } from "./execute.js";
 import { withExtraTools } from "./extra-tools.js";
 import { cancelledEarly, fail, threw } from "./failures.js";
-import { toolName } from "./lookup.js";
-import type { AnyOptions, AnyTools, ParsedCall } from "./options.js";
+import type { AnyOptions, AnyTools } from "./options.js";
 import { askApproval, prepare, type Prepared } from "./prepare.js";
 import type { ToolTable } from "./table.js";
 
@@ -124,16 +123,4 @@ export async function dispatchAll(
   return Promise.all(
     Array.from(calls, (call) => queue.add(table, call, options ?? {})),
   );
-}
-
-/** The calls that would run if they were approved. */
-export function pendingCalls(
-  table: ToolTable,
-  calls: readonly ToolCall[],
-  options: AnyOptions,
-): ParsedCall<AnyTools>[] {
-  return calls
-    .filter((sent) => table.get(toolName(sent.name))?.approval)
-    .map((sent) => prepare(table, sent, options))
-    .flatMap((ready) => ("call" in ready ? [ready.call] : []));
 }

@@ -1,5 +1,6 @@
 import { isObject, type Fields } from "../decode/decoder.js";
 import { withChoices } from "./choices.js";
+import type { AnyTools } from "./options.js";
 import type {
   Choices,
   Definition,
@@ -18,7 +19,7 @@ export interface FieldsOption<T extends Toolset> {
 }
 
 /** The tools that one request shows to the model. */
-export interface Offered extends FieldsOption<Toolset> {
+export interface Offered extends FieldsOption<AnyTools> {
   /** The catalog's rows, and then those of the request's extra tools. */
   table: ToolTable;
   offered: ReadonlySet<string>;
