@@ -92,10 +92,9 @@ projectCommand(
   ),
 );
 
-folderCommand(
-  "init",
-  "add the config and npm scripts; overwrites nothing",
-).action(exiting(async () => (await import("./commands/init.js")).init()));
+folderCommand("init", "add the config and npm scripts").action(
+  exiting(async () => (await import("./init/index.js")).init()),
+);
 
 projectCommand("list", "show each tool's source, tokens and strictness")
   .option("--json", "print JSON")

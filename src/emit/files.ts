@@ -6,6 +6,7 @@ import { indexModule } from "./modules/index-module.js";
 import { parseModule, type ParsedTool } from "./modules/parse-module.js";
 import { providerModule } from "./modules/provider-module.js";
 import { neutralCatalog, type NeutralTool } from "./modules/neutral-catalog.js";
+import { HEADER } from "./print/code.js";
 import { prettierFailed, type Formatter } from "./print/prettier.js";
 import { styleJson, styleModule } from "./print/style.js";
 import { searchIndex } from "./modules/search-index.js";
@@ -30,6 +31,11 @@ export interface Contents {
 }
 
 export const CATALOG_FILE = "catalog.json";
+
+const FOLDED_IN_REVIEW: GeneratedFile = {
+  path: "internal/.gitattributes",
+  text: `# ${HEADER}\n* linguist-generated gitlab-generated\n`,
+};
 
 export async function emitFiles(
   { tools, neutral, providers }: Contents,
@@ -63,5 +69,8 @@ export async function emitFiles(
       : await styleJson(neutralCatalog(neutral), place, options[i]!, formatter);
     return { path, text };
   });
-  return Promise.all(files).catch(prettierFailed);
+  return [
+    ...(await Promise.all(files).catch(prettierFailed)),
+    FOLDED_IN_REVIEW,
+  ];
 }

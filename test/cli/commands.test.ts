@@ -28,13 +28,56 @@ describe("init", () => {
     "keeps to the sources of a project with no src (%#)",
     (tsconfig, file, folder) => {
       const p = project({ "tsconfig.json": tsconfig, [file]: "export {};" });
-      expect([p.cli("init").status, p.cli().status]).toEqual([0, 0]);
-      expect([
-        p.exists(`${folder}/generated/tools/index.ts`),
-        p.exists("src"),
-      ]).toEqual([true, false]);
+      p.cli("init");
+      expect([p.exists(`${folder}/tools.ts`), p.exists("src")]).toEqual([
+        false,
+        false,
+      ]);
+      p.write(`${folder}/api.ts`, tool("a", ""));
+      p.cli();
+      expect(p.exists(`${folder}/generated/tools/index.ts`)).toBe(true);
     },
   );
+
+  test.each([
+    [
+      "npm",
+      {},
+      {
+        prebuild: "toolwright",
+        predev: "toolwright",
+        pretest: "toolwright",
+        dev: "next dev",
+      },
+    ],
+    [
+      "modern Yarn",
+      { "yarn.lock": "__metadata:\n  version: 8\n" },
+      { dev: "toolwright && next dev", test: "toolwright && jest" },
+    ],
+  ])(
+    "generates before dev and test under %s, however often it is run",
+    (_, files, expected) => {
+      const p = project({
+        "package.json": { scripts: { dev: "next dev", test: "jest" } },
+        ...files,
+      });
+      p.cli("init");
+      p.cli("init");
+      expect(JSON.parse(p.read("package.json")).scripts).toMatchObject(
+        expected,
+      );
+    },
+  );
+
+  test("leaves the output out of Biome's files, once", () => {
+    const config = (list) =>
+      `{\n\t// Ours.\n\t"files": {\n\t\t"includes": [${list}]\n\t}\n}\n`;
+    const p = project({ "biome.jsonc": config('"src/**"') });
+    p.cli("init");
+    p.cli("init");
+    expect(p.read("biome.jsonc")).toBe(config(`"src/**", "!${OUT}"`));
+  });
 
   test("picks providers from the installed SDKs, and overwrites nothing", () => {
     const manifest = `{\r\n\t"scripts": {\r\n\t\t"tools": "mine"\r\n\t},\r\n\t"dependencies": { "ai": "7", "@google/genai": "3" }\r\n}\r\n`;

@@ -42,7 +42,10 @@ test.each([
   "the output passes Prettier's check with %s, and still works",
   async (_, files, options, providers) => {
     const p = project({ "src/tools.ts": SOURCE, ...files }, options);
-    for (const { path, text } of (await p.generate(...providers)).files) {
+    const { files: written } = await p.generate(...providers);
+    for (const { path, text } of written.filter(
+      (file) => !file.path.endsWith(".gitattributes"),
+    )) {
       const filepath = join(p.dir, OUT, path);
       const settings = await prettier.resolveConfig(filepath, {
         editorconfig: true,

@@ -152,3 +152,34 @@ test.each([
   const { status, stderr } = app.cli("call", "a", ...flags);
   expect([status, stderr]).toEqual([1, expect.stringMatching(message)]);
 });
+
+test("injection by decorator metadata works, beside Next.js's server-only", () => {
+  const app = project(
+    {
+      "package.json": {},
+      "src/prices.ts": `
+        import "server-only";
+        export interface Currency { code: string }
+        export class Prices { of(sku: string) { return sku.length; } }`,
+      "src/shop.ts": `
+        import { Currency, Prices } from "./prices";
+        const Injectable = (): ClassDecorator => () => {};
+        @Injectable()
+        export class Shop {
+          constructor(private readonly prices: Prices, readonly currency?: Currency) {}
+          /** Quotes. @tool */
+          quote(sku: string) { return this.prices.of(sku); }
+        }`,
+      "src/context.ts": `
+        import "reflect-metadata";
+        import { Shop } from "./shop";
+        const [Needed] = Reflect.getMetadata("design:paramtypes", Shop);
+        export default { shop: new Shop(new Needed()) };`,
+    },
+    { experimentalDecorators: true, emitDecoratorMetadata: true },
+  );
+  expect(
+    app.cli("call", "quote", '{"sku":"tea"}', "--context", "src/context.ts")
+      .output,
+  ).toBe("3\n");
+});

@@ -4,7 +4,7 @@ import { hasErrors, type Diagnostic } from "../../model/diagnostic.js";
 import type { ProviderId } from "../../providers/index.js";
 import { generatedFiles } from "./generated-files.js";
 import { outputInMemory } from "./output-in-memory.js";
-import { installedPackages, ownLocations } from "./sources.js";
+import { installedPackages, ownLocations, serverOnly } from "./sources.js";
 import type { LoadOptions } from "./loader.js";
 import { printDiagnostics } from "../report.js";
 
@@ -50,6 +50,7 @@ export async function bundleTools(
       logLevel: "silent",
       plugins: [
         generatedFiles(generated, generateFor),
+        serverOnly(),
         installedPackages(),
         ownLocations(tsconfig),
       ],

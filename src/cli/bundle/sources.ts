@@ -6,6 +6,7 @@ import { dirname } from "node:path";
 import { pathToFileURL } from "node:url";
 import { up as nearestPackage } from "empathic/package";
 import type { ImportKind, Plugin } from "esbuild";
+import { parseTsconfig } from "get-tsconfig";
 
 const INSTALLED_SCRIPT = /[\\/]node_modules[\\/].*\.(?:[cm]?js|node)$/;
 const PROBE = Symbol("probe");
@@ -49,8 +50,47 @@ function isCommonJs(file: string): boolean {
   return JSON.parse(text).type !== "module";
 }
 
-/** Gives each file its own `import.meta`, `__dirname` and `require.resolve`. */
+/** Next.js supplies this marker itself, and its package throws anywhere else. */
+export function serverOnly(): Plugin {
+  return {
+    name: "server-only",
+    setup(build) {
+      build.onResolve({ filter: /^server-only$/ }, ({ path }) => ({
+        path,
+        namespace: "empty",
+      }));
+      build.onLoad({ filter: /./, namespace: "empty" }, () => ({
+        contents: "",
+      }));
+    },
+  };
+}
+
+/** esbuild cannot write decorator metadata, so the compiler takes the files that need it. */
+function metadataWriter(
+  tsconfig: string,
+): (path: string, source: string) => Promise<string> {
+  const { emitDecoratorMetadata, useDefineForClassFields = false } =
+    parseTsconfig(tsconfig).compilerOptions ?? {};
+  return async (path, source) => {
+    if (
+      !emitDecoratorMetadata ||
+      !/tsx?$/.test(path) ||
+      !/(^|[\s(])@\w/.test(source)
+    )
+      return source;
+    const { withDecoratorMetadata } =
+      await import("../../read/program/transpile.js");
+    return withDecoratorMetadata(path, source, {
+      isCommonJs: isCommonJs(path),
+      definesFields: useDefineForClassFields,
+    });
+  };
+}
+
+/** Gives each file its own `import.meta`, `__dirname` and `require.resolve`, and any decorator metadata. */
 export function ownLocations(projectFile: string): Plugin {
+  const addMetadata = metadataWriter(projectFile);
   return {
     name: "own-locations",
     setup(build) {
@@ -67,11 +107,11 @@ export function ownLocations(projectFile: string): Plugin {
 const require = __createRequire(${JSON.stringify(projectFile)}), __module = {};`,
       };
       build.onLoad({ filter: /\.[cm]?[jt]sx?$/ }, async ({ path }) => {
-        const source = await readFile(path, "utf8");
+        const source = await addMetadata(path, await readFile(path, "utf8"));
         if (
           !/import\.meta|__dirname|__filename|require\.resolve/.test(source)
         ) {
-          return undefined;
+          return { contents: source, loader: "default" };
         }
         const url = pathToFileURL(path).href;
         const place = { url, filename: path, dirname: dirname(path) };

@@ -7,6 +7,7 @@ import { Socket } from "node:net";
 import { basename } from "node:path";
 import { PassThrough, type Duplex } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
+import { DiagnosticError } from "../../model/diagnostic.js";
 import {
   exitSoon,
   importBundle,
@@ -29,7 +30,21 @@ export async function serveMcp(options: LoadOptions): Promise<number> {
   return bundle ? exitSoon(await serve(bundle)) : supervise(options);
 }
 
+/** The SDK is an optional peer, since no other command needs it. */
+function requireSdk(): void {
+  try {
+    import.meta.resolve("@modelcontextprotocol/server");
+  } catch {
+    throw new DiagnosticError({
+      message:
+        "`toolwright mcp` needs the MCP server SDK, which is not installed.",
+      fix: "Run `npm install --save-dev @modelcontextprotocol/server`.",
+    });
+  }
+}
+
 async function supervise(options: LoadOptions): Promise<number> {
+  requireSdk();
   const bundle = temporaryBundle();
   // Started first, so that it loads the SDK while the tools are generated.
   const child = spawn(

@@ -4,6 +4,11 @@ import { HEADER, type Module, type Statement } from "./code.js";
 import { printData } from "./data.js";
 import type { Formatter } from "./prettier.js";
 
+/** ESLint and oxlint leave such a file alone. `eslint --fix` would delete an unused directive. */
+const PREAMBLE = `// ${HEADER}
+/* eslint-disable */
+/* eslint max-lines: [2, 3] -- keeps the line above from being reported as unused */`;
+
 /** Characters that take exactly one column, so that we can measure lines ourselves. */
 const NOT_NARROW = /[^\n\t -~\u00a0-\u02ff\u0370-\u0482\u2010-\u2027\u20ac]/;
 
@@ -40,7 +45,7 @@ export async function styleModule(
       ? (await formatter.format(section.code, own, path)).trimEnd()
       : section.code;
   });
-  const text = `// ${HEADER}\n\n${(await Promise.all(parts)).join("\n\n")}\n`;
+  const text = `${PREAMBLE}\n\n${(await Promise.all(parts)).join("\n\n")}\n`;
   return needsWholeFile(options)
     ? formatter.format(text, options, path)
     : withLineEnds(text, options);

@@ -1,7 +1,6 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, posix, relative, resolve } from "node:path";
 import { up } from "empathic/find";
-import { applyEdits, modify } from "jsonc-parser";
 import {
   CONFIG_FILE,
   DEFAULT_OUT,
@@ -11,9 +10,13 @@ import {
 import { TrackedFs, toPosix } from "../../support/tracked-fs.js";
 import { readJsonFile } from "../../support/json-file.js";
 import type { ProviderId } from "../../providers/index.js";
-import { SourceReader } from "../../read/index.js";
-import { loadProjects } from "../../read/program/tsconfig.js";
-import { replaceFile } from "../../support/replace-file.js";
+import {
+  loadProjects,
+  type SourceProject,
+} from "../../read/program/tsconfig.js";
+import { excludeFromBiome } from "./biome.js";
+import { indentOf } from "./json-edits.js";
+import { addScripts } from "./scripts.js";
 
 type Manifest = Partial<
   Record<"scripts" | "dependencies" | "devDependencies", Record<string, string>>
@@ -63,14 +66,18 @@ export async function init(): Promise<number> {
   const isNew =
     loadConfig({}, new TrackedFs()).tsconfig === resolve("tsconfig.json") &&
     create("tsconfig.json", tsconfigText("@types/node" in installed));
-  const folder = sourceFolder();
+  const disk = new TrackedFs();
+  const projects = loadProjects(disk, loadConfig({}, disk).tsconfig);
+  const folder = sourceFolder(projects);
   if (!create(CONFIG_FILE, configText(installed, folder)))
     console.log(`Kept ${CONFIG_FILE}.`);
   addScripts(manifest.scripts ?? {});
+  excludeFromBiome(
+    loadConfig({}, new TrackedFs()).out,
+    installed["@biomejs/biome"],
+  );
 
-  const inputs = new TrackedFs();
-  if (new SourceReader(loadConfig({}, inputs), inputs).toolFiles().size === 0)
-    create(posix.join(folder, "tools.ts"), FIRST_TOOL);
+  if (projects.length === 0) create(posix.join(folder, "tools.ts"), FIRST_TOOL);
   if (isNew && manifest.type !== "module")
     console.log(
       "This package is CommonJS, which has no top-level await. To change that: `npm pkg set type=module`.",
@@ -82,9 +89,7 @@ export async function init(): Promise<number> {
 const fromHere = (path: string): string => toPosix(relative(".", path));
 
 /** Where new files are seen by the project's own compiler. */
-function sourceFolder(): string {
-  const inputs = new TrackedFs();
-  const projects = loadProjects(inputs, loadConfig({}, inputs).tsconfig);
+function sourceFolder(projects: SourceProject[]): string {
   const folders = projects
     .flatMap(({ files }) => files)
     .map((file) => /^[^./][^/]*(?=\/)/.exec(fromHere(file))?.[0] ?? ".");
@@ -111,7 +116,8 @@ function configText(installed: object, folder: string): string {
     ...(out === DEFAULT_OUT ? [] : [`"out": ${JSON.stringify(out)}`]),
     `"providers": [${providers.map((id) => `"${id}"`).join(", ")}]`,
   ];
-  return `{\n  ${lines.join(",\n  ")}\n}\n`;
+  const indent = indentOf("package.json");
+  return `{\n${indent}${lines.join(`,\n${indent}`)}\n}\n`;
 }
 
 function create(path: string, text: string): boolean {
@@ -120,36 +126,4 @@ function create(path: string, text: string): boolean {
   writeFileSync(path, text, { flag: "wx" });
   console.log(`Created ${path}.`);
   return true;
-}
-
-function addScripts(present: Record<string, string>): void {
-  const isInBuild = /\btoolwright\b/.test(
-    `${present.prebuild} ${present.build}`,
-  );
-  const wanted = {
-    tools: "toolwright",
-    "tools:check": "toolwright check",
-    ...(!isInBuild && { prebuild: "toolwright" }),
-  };
-  const original = readFileSync("package.json", "utf8");
-  const indent = /^[ \t]+/m.exec(original)?.[0] ?? "  ";
-  const formattingOptions = {
-    insertSpaces: indent[0] === " ",
-    tabSize: indent.length,
-  };
-  const mark = original.startsWith("\uFEFF") ? "\uFEFF" : "";
-  let text = original.slice(mark.length);
-  for (const [name, command] of Object.entries(wanted)) {
-    if (!(name in present)) {
-      text = applyEdits(
-        text,
-        modify(text, ["scripts", name], command, { formattingOptions }),
-      );
-      console.log(`Added the script "${name}".`);
-    } else if (present[name] !== command)
-      console.log(
-        `Kept your script "${name}". Add \`${command}\` to it if you want it to run there.`,
-      );
-  }
-  if (mark + text !== original) replaceFile("package.json", mark + text);
 }
