@@ -9,7 +9,12 @@ import {
   type Diagnostic,
 } from "./model/diagnostic.js";
 import type { Tool } from "./model/tool.js";
-import { buildCatalog, tryStrict, type Catalog } from "./providers/catalog.js";
+import {
+  buildCatalog,
+  descriptionOf,
+  tryStrict,
+  type Catalog,
+} from "./providers/catalog.js";
 import { PROVIDERS, type ProviderId } from "./providers/index.js";
 import { checkTools } from "./check/names.js";
 import { checkValues } from "./check/values.js";
@@ -108,6 +113,10 @@ export async function runPasses(
   const strict = tryStrict(PROVIDERS.openai.strictness!, tools);
   const neutral = tools.map((spec, i) => ({
     spec,
+    description: descriptionOf(
+      spec,
+      spec.examples.map(({ value }) => value),
+    ),
     inputSchema: writeSchema(spec.arguments, NATURAL).schema,
     strictSchema: typeof strict[i] === "string" ? strict[i] : strict[i]!.schema,
     outputSchema: isDescribable(spec.result)
@@ -116,7 +125,7 @@ export async function runPasses(
   }));
   const providers = Array.from(catalogs, ([id, catalog]) => {
     const { extra, exports } = PROVIDERS[id];
-    return { id, tools: catalog.tools, extra: extra?.(tools), exports };
+    return { id, tools: catalog.marked, extra: extra?.(tools), exports };
   });
   const files = await emitFiles(
     { tools, neutral, providers },

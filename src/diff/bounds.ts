@@ -72,6 +72,7 @@ function implies(
     case "uniqueItems":
       return (given.maxItems ?? Infinity) <= 1;
     case "pattern":
+    case "choices":
       return false;
   }
 }

@@ -13,6 +13,8 @@ export interface Constraints {
   /** The source of a regular expression that is valid with the `u` flag. */
   pattern?: string;
   format?: string;
+  /** The key under which each request lists the values that it allows. */
+  choices?: string;
   minItems?: number;
   maxItems?: number;
   uniqueItems?: true;
@@ -23,7 +25,8 @@ export type ConstraintName = keyof Constraints;
 export interface ConstraintRule {
   fits: "number" | "string" | "array";
   /** What follows the tag. */
-  takes: "nothing" | "number" | "positive" | "count" | "pattern" | "format";
+  takes:
+    "nothing" | "number" | "positive" | "count" | "pattern" | "format" | "key";
   /** Completes "Must be …", for descriptions and for failures alike. */
   wording(bound: string): string;
   /** Code that holds for a good `value`; `bound` is code too. */
@@ -32,7 +35,7 @@ export interface ConstraintRule {
   tighter?(a: number, b: number): number;
 }
 
-/** Each key is both the tag and, `integer` aside, the JSON Schema keyword. */
+/** Each key is both the tag and, `integer` and `choices` aside, the JSON Schema keyword. */
 export const CONSTRAINTS: Record<ConstraintName, ConstraintRule> = {
   integer: {
     fits: "number",
@@ -99,6 +102,13 @@ export const CONSTRAINTS: Record<ConstraintName, ConstraintRule> = {
     takes: "format",
     wording: (bound) => `in the ${bound} format`,
     test: (bound) => `${bound}(value)`,
+  },
+  choices: {
+    fits: "string",
+    takes: "key",
+    wording: (bound) => `one of the request's ${bound}`,
+    // The value is read as one of the choices, which leaves nothing to test.
+    test: () => "false",
   },
   minItems: {
     fits: "array",

@@ -22,6 +22,8 @@ const HOLDS: Record<ConstraintName, Holds> = {
   pattern: (value: string, bound: string) => new RegExp(bound, "u").test(value),
   format: (value: string, bound: string) =>
     Reflect.get(checks, FORMATS.get(bound)!)(value),
+  // Only a request knows.
+  choices: () => true,
   minItems: (value: Json[], bound: number) => value.length >= bound,
   maxItems: (value: Json[], bound: number) => value.length <= bound,
   uniqueItems: (value: Json[]) =>

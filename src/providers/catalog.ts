@@ -1,3 +1,4 @@
+import { choiceKeysOf, extractChoices } from "../model/choices.js";
 import type { Diagnostic } from "../model/diagnostic.js";
 import type { Json, JsonObject } from "../model/json.js";
 import { describeSets } from "../model/require-any.js";
@@ -25,6 +26,8 @@ export interface CatalogEntry {
 export interface Catalog {
   /** The request's `tools`. */
   tools: JsonObject[];
+  /** The same, with a keyword on each `@choices` string. */
+  marked: JsonObject[];
   entries: CatalogEntry[];
   diagnostics: Diagnostic[];
 }
@@ -36,6 +39,7 @@ export function buildCatalog(
 ): Catalog {
   const attempts =
     strict && provider.strictness ? tryStrict(provider.strictness, specs) : [];
+  const marked: JsonObject[] = [];
   const entries = specs.map((spec, i): CatalogEntry => {
     const attempt = attempts[i];
     const isStrict = typeof attempt === "object";
@@ -58,9 +62,11 @@ export function buildCatalog(
       strict: isStrict,
       examples,
     });
+    marked.push(envelope);
+    const hasChoices = choiceKeysOf(spec.arguments).length > 0;
     return {
       name: spec.name,
-      envelope,
+      envelope: hasChoices ? extractChoices(envelope).plain : envelope,
       strict: isStrict,
       whyNotStrict: isStrict ? undefined : attempt,
       changes,
@@ -69,6 +75,7 @@ export function buildCatalog(
   const envelopes = entries.map(({ envelope }) => envelope);
   return {
     tools: provider.collect?.(envelopes) ?? envelopes,
+    marked: provider.collect?.(marked) ?? marked,
     entries,
     diagnostics: checkCount(provider, specs),
   };
@@ -91,7 +98,7 @@ export function tryStrict(
   );
 }
 
-function descriptionOf(spec: ToolSpec, examples: Json[]): string {
+export function descriptionOf(spec: ToolSpec, examples: Json[]): string {
   const lines = [
     spec.deprecated !== undefined && `Deprecated. ${spec.deprecated}`.trim(),
     spec.description,

@@ -91,6 +91,7 @@ describe.each(
       "call_start",
       "call_delta",
       "call_end",
+      "call_run",
       "result",
       "text",
     ]);

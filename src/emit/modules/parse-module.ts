@@ -4,10 +4,13 @@ import type { DecoderWriter } from "../decoders/writer.js";
 import { block, namedList, quote, type Module } from "../print/code.js";
 import { printRows } from "../print/data.js";
 import { documentedExport, memberExport } from "./exports.js";
+import { printMarked } from "./marked-choices.js";
 import { internalPath } from "./templates.js";
 
 export interface ParsedTool {
   spec: Tool;
+  /** All that the model is told of the tool, beside its schema. */
+  description: string;
   inputSchema: JsonObject;
   /** OpenAI's strict form of the schema, or why it has none. */
   strictSchema: JsonObject | string;
@@ -19,6 +22,16 @@ export function parseModule(
   decoders: DecoderWriter,
   extension: ImportExtension,
 ): Module {
+  const rows = printMarked(
+    tools.map(({ spec, inputSchema, strictSchema, description }): Json => [
+      spec.name,
+      inputSchema,
+      strictSchema,
+      description,
+    ]),
+    "SchemaRow[]",
+    printRows,
+  );
   const head = [
     `import * as decoders from "./decoders${extension}";`,
     namedList(
@@ -28,7 +41,7 @@ export function parseModule(
     ),
     namedList(
       "import",
-      ["bindParse", "type Core", "type Parsers"],
+      ["bindParse", ...rows.imports, "type Core", "type Parsers"],
       internalPath("dispatch", extension),
     ),
     namedList("import type", ["Tools"], `./tools${extension}`),
@@ -37,12 +50,6 @@ export function parseModule(
     ({ spec }) =>
       `[${quote(spec.name)}, { decode: decoders.${decoders.forTool(spec)} }] as never,`,
   );
-  const rows = tools.map(({ spec, inputSchema, strictSchema }): Json => [
-    spec.name,
-    inputSchema,
-    strictSchema,
-    spec.description ?? "",
-  ]);
   const exports = [
     memberExport("parseArguments", "Core", "bindParse<Tools>(parsers)"),
     documentedExport(
@@ -62,7 +69,7 @@ export function parseModule(
           },
           {
             comment: "A line a tool. `catalog.json` is the one for reading.",
-            text: `export const schemaRows: SchemaRow[] = ${printRows(rows)};`,
+            text: `export const schemaRows: SchemaRow[] = ${rows.text};`,
           },
         ],
       },

@@ -3,6 +3,7 @@ import type { ImportExtension } from "../../model/tool.js";
 import { namedList, type Module } from "../print/code.js";
 import { printData } from "../print/data.js";
 import { memberExport } from "./exports.js";
+import { printMarked } from "./marked-choices.js";
 import { internalPath } from "./templates.js";
 
 /** Writes one provider's file: its catalog, and its adapter bound to the table. */
@@ -13,8 +14,15 @@ export function providerModule(
   names: readonly string[],
   extension: ImportExtension,
 ): Module {
+  const catalog = printMarked(tools, "CatalogTool[]", (list) =>
+    printData(list, undefined, 37),
+  );
   const head = [
-    namedList("import", ["lazily"], internalPath("dispatch", extension)),
+    namedList(
+      "import",
+      ["lazily", ...catalog.imports],
+      internalPath("dispatch", extension),
+    ),
     namedList(
       "import",
       ["bind", "type Api", "type CatalogTool"],
@@ -32,7 +40,7 @@ export function providerModule(
         bulk: [
           {
             comment: "The catalog, in the provider's own shape.",
-            text: `export const tools: CatalogTool[] = ${printData(tools, undefined, 37)};`,
+            text: `export const tools: CatalogTool[] = ${catalog.text};`,
           },
           {
             text: `const member = /* @__PURE__ */ lazily(() => bind<Tools>(table, tools${more}));`,

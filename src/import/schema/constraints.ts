@@ -1,3 +1,4 @@
+import { CHOICES_KEY, CHOICES_KEYWORD } from "../../model/choices.js";
 import {
   combineConstraints,
   CONSTRAINT_NAMES,
@@ -30,7 +31,8 @@ export function readConstraints(
   let all: Constraints = type === "integer" ? { integer: true } : {};
   for (const name of CONSTRAINT_NAMES) {
     if (name === "integer" || CONSTRAINTS[name].fits !== fitOf(type)) continue;
-    for (const field of fieldsOf(context, name)) {
+    const keyword = name === "choices" ? CHOICES_KEYWORD : name;
+    for (const field of fieldsOf(context, keyword)) {
       const bound = readBound(name, field, context);
       if (bound === undefined || addsNothing(name, bound, type)) continue;
       const [tag, first] = [exclusiveForm(name, field) ?? name, all[name]];
@@ -64,7 +66,11 @@ export function describeMisfits(
   if (context.inBranch || types.every((type) => type === "null")) return;
   const fits = types.map(fitOf);
   for (const name of CONSTRAINT_NAMES) {
-    if (name === "integer" || fits.includes(CONSTRAINTS[name].fits)) continue;
+    if (
+      /^(integer|choices)$/.test(name) ||
+      fits.includes(CONSTRAINTS[name].fits)
+    )
+      continue;
     for (const field of fieldsOf(context, name)) {
       if (name === "format" && NUMBER_FORMATS.test(String(field.value)))
         continue;
@@ -86,6 +92,10 @@ function readBound(
 ): Bound | undefined {
   const { takes } = CONSTRAINTS[name];
   const { value } = field;
+  if (takes === "key")
+    return typeof value === "string" && CHOICES_KEY.test(value)
+      ? value
+      : undefined;
   if (takes === "format") {
     if (FORMATS.has(String(value))) return String(value);
     if (value !== "enum")

@@ -12,6 +12,7 @@ import {
   contradictionIn,
   describeContradiction,
 } from "../../model/contradictions.js";
+import { CHOICES_KEY } from "../../model/choices.js";
 import type { Json } from "../../model/json.js";
 import { toUnicodePattern } from "../../model/patterns.js";
 import { joinText } from "../../model/wording.js";
@@ -145,10 +146,16 @@ export class AnnotationReader {
     const isSchema =
       ts.isPropertyAssignment(declaration) &&
       type.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection);
-    if (!isSchema && !this.#fits(rule.fits, type)) {
+    const fits =
+      rule.takes === "key"
+        ? this.#takesAnyText(type)
+        : this.#fits(rule.fits, type);
+    if (!isSchema && !fits) {
       const shown = this.#reading.checker.typeToString(type);
-      const fitting = Object.keys(CONSTRAINTS).filter((name) =>
-        this.#fits(CONSTRAINTS[name as ConstraintName].fits, type),
+      const fitting = Object.keys(CONSTRAINTS).filter(
+        (name) =>
+          name !== tag.name &&
+          this.#fits(CONSTRAINTS[name as ConstraintName].fits, type),
       );
       const instead = fitting.length
         ? ` This type takes @${fitting.join(", @")}.`
@@ -169,6 +176,19 @@ export class AnnotationReader {
       `@${tag.name} ${read.problem}.`,
       read.fix,
     );
+  }
+
+  /** A string that is no literal, or a list of them, which `@choices` then holds for. */
+  #takesAnyText(subject: ts.Type): boolean {
+    const { checker } = this.#reading;
+    const isOpen = (type: ts.Type) =>
+      !type.isStringLiteral() && this.#fits("string", type);
+    return membersOf(subject).some((type) => {
+      const isList = this.#fits("array", type) && !checker.isTupleType(type);
+      const item =
+        isList && checker.getTypeArguments(type as ts.TypeReference)[0];
+      return isOpen(type) || (!!item && membersOf(item).some(isOpen));
+    });
   }
 
   #fits(kind: ConstraintRule["fits"], subject: ts.Type): boolean {
@@ -243,6 +263,15 @@ function readBound(
       ? { problem: "takes no value", fix: "Remove the tag." }
       : true;
   const word = first.replace(/[.,;]$/, "").replace(/^(["'`])(.*)\1$/, "$2");
+  if (takes === "key")
+    return CHOICES_KEY.test(word) &&
+      !(word in Object.prototype) &&
+      !/^\S+\s*[,|]/.test(text)
+      ? word
+      : {
+          problem: "needs one key, under which each request gives the values",
+          fix: 'Write "@choices teams", and pass choices: { teams: [...] }. For fixed values, use a union of strings.',
+        };
   if (takes === "format")
     return FORMATS.has(word)
       ? word
