@@ -31,7 +31,7 @@ export interface ConstraintRule {
   wording(bound: string): string;
   /** Code that holds for a good `value`; `bound` is code too. */
   test(bound: string): string;
-  /** Of two bounds on one value, the one that implies the other. */
+  /** Of two bounds on one value, the one bound that says both. */
   tighter?(a: number, b: number): number;
 }
 
@@ -76,6 +76,7 @@ export const CONSTRAINTS: Record<ConstraintName, ConstraintRule> = {
     takes: "positive",
     wording: (bound) => `a multiple of ${bound}`,
     test: (bound) => `isMultiple(value, ${bound})`,
+    tighter: commonMultiple,
   },
   minLength: {
     fits: "string",
@@ -161,7 +162,7 @@ export function listConstraints(
   );
 }
 
-/** Constraints that demand both. Where that cannot be said, `outer` wins. */
+/** Constraints that demand both. Of two formats, `outer` wins. */
 export function combineConstraints(
   inner: Constraints | undefined,
   outer: Constraints | undefined,
@@ -195,4 +196,19 @@ export function rangeOf(
         Math.min(Math.floor(maximum), Math.ceil(below) - 1),
       ]
     : [Math.max(minimum, above), Math.min(maximum, below)];
+}
+
+/** The least number that is a multiple of both, reckoned in decimals as they are written. */
+function commonMultiple(a: number, b: number): number {
+  const places = (value: number): number => {
+    const [digits, exponent] = value.toExponential().split("e");
+    return (digits!.split(".")[1]?.length ?? 0) - Number(exponent);
+  };
+  const shift = Math.max(places(a), places(b));
+  const [x, y] = [a, b].map((value) => Math.round(value * 10 ** shift)) as [
+    number,
+    number,
+  ];
+  const divisor = (m: number, n: number): number => (n ? divisor(n, m % n) : m);
+  return Number(`${(x / divisor(x, y)) * y}e${-shift}`);
 }

@@ -23,6 +23,11 @@ const ADVICE: [RegExp, string][] = [
   [/^```/, "Remove the Markdown fence around the JSON."],
   [/^['‘’“”]/, 'Put keys and strings in straight double quotes (").'],
   [/^(True|False|None)\b/, "Write true, false and null, not Python's words."],
+  [
+    /^-?(NaN|Infinity)\b/,
+    "JSON has no NaN or Infinity. Write a number, or leave the key out.",
+  ],
+  [/^\{/, "Put a comma between values, and [ ] around several at the top."],
 ];
 
 /** Past any comments, a document's marker, a list's dash or a bare key. */

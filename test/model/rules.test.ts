@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { combineConstraints } from "../../src/model/constraints.js";
 import { contradictionIn } from "../../src/model/contradictions.js";
 import { matchesShape } from "../../src/model/matches-shape.js";
 import { toUnicodePattern } from "../../src/model/patterns.js";
@@ -70,4 +71,15 @@ test.each([
     texts.filter((text) => loose.test(text)),
   );
   expect(texts.some((text) => mended.test(text))).toBe(true);
+});
+
+test.each([
+  [4, 6, 12],
+  [0.2, 0.3, 0.6],
+  [0.01, 5, 5],
+  [1000, 1500, 3000],
+])("a multiple of %d and of %d is one of %d", (a, b, both) => {
+  expect(combineConstraints({ multipleOf: a }, { multipleOf: b })).toEqual({
+    multipleOf: both,
+  });
 });

@@ -36,11 +36,7 @@ export function readConstraints(
       const bound = readBound(name, field, context);
       if (bound === undefined || addsNothing(name, bound, type)) continue;
       const [tag, first] = [exclusiveForm(name, field) ?? name, all[name]];
-      if (
-        first !== undefined &&
-        first !== bound &&
-        /^(format|multipleOf)$/.test(name)
-      )
+      if (first !== undefined && first !== bound && name === "format")
         context.describe(field, `A type can hold only one ${quote(name)}`);
       else all = combineConstraints(all, { [tag]: bound })!;
     }
