@@ -1,4 +1,5 @@
 import fc from "fast-check";
+import { format } from "prettier";
 import { expect, test } from "vitest";
 import { diffTools } from "../../src/diff/tools.js";
 import { asGenerated } from "../../src/import/catalog/as-functions.js";
@@ -26,7 +27,8 @@ const STRICTEST = {
 async function roundTrip(catalog, files = {}) {
   const saved = read(catalog);
   const before = saved.tools;
-  const { text } = await writeSource(before);
+  const source = await writeSource(before);
+  const text = await format(source.text, { parser: "typescript" });
   const p = project({ "src/tools.ts": text, ...files }, STRICTEST);
   await p.generate("mcp");
   expect(p.compile()).toBe("");
@@ -232,10 +234,7 @@ test("the file reads as if written by hand", async () => {
     },
   ]);
   expect(diffTools(before, after)).toEqual([]);
-  const { format } = await import("prettier");
-  await expect(
-    await format(text, { parser: "typescript" }),
-  ).toMatchFileSnapshot("fixtures/orders.txt");
+  await expect(text).toMatchFileSnapshot("fixtures/orders.txt");
 });
 
 test("what a catalog says reaches the generated one, and diff then sees no change", async () => {

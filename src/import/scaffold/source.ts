@@ -35,9 +35,9 @@ export async function writeSource(
             `${name}Arguments`,
           )
         : undefined;
-    const parameter = args
-      ? `${docComment(description, [])}_args: ${args.name}`
-      : "";
+    // Prettier moves a comment that does not start on a line of its own.
+    const words = description ? `\n${docComment(description, [])}` : "";
+    const parameter = args ? `${words}_args: ${args.name}` : "";
     const result =
       tool.result && (await declarations.declare(tool.result, `${name}Result`));
     const comment = docComment(tool.description, [
