@@ -69,7 +69,7 @@ export class Builder {
 
   /** Takes in new text of a source file. Any other change needs a new builder. */
   refresh(file: string): void {
-    this.inputs.forget(file);
+    if (!this.#session) this.inputs.forget(file);
     this.#session?.reader.refresh(file);
   }
 

@@ -1,18 +1,11 @@
 import { posix } from "node:path";
 import type { Config } from "../config.js";
-import { isInside, toPosix, type TrackedFs } from "../support/tracked-fs.js";
 import type { ImportExtension } from "../model/tool.js";
+import { isInside, toPosix, type TrackedFs } from "../support/tracked-fs.js";
 import { importExtension } from "./program/import-style.js";
-import { marksIn, MAY_HOLD_TOOLS } from "./tools/declarations.js";
-import { NarrowReader } from "./program/narrow.js";
-import { readMarks, type Found } from "./read-declarations.js";
-import { isInstalled, ReadContext } from "./read-context.js";
-import {
-  findFiles,
-  loadProjects,
-  type SourceProject,
-} from "./program/tsconfig.js";
-import { Workspace } from "./program/workspace.js";
+import { findFiles, loadProjects } from "./program/tsconfig.js";
+import { ProjectReader } from "./project-reader.js";
+import type { Found } from "./read-declarations.js";
 
 export interface Sources extends Found {
   /** The tsconfig that the output will be compiled under. */
@@ -21,10 +14,12 @@ export interface Sources extends Found {
 }
 
 export interface ReadOptions {
-  /** Loads every file of the project, not only those that signatures need. */
+  /** Loads every file of the project, not only those that the checker needs. */
   wholeProgram?: boolean;
   /** Told of each step that may take a while. */
   onProgress?(step: string): void;
+  /** Told what was opened and why, a line at a time. */
+  onDetail?(line: string): void;
 }
 
 const EXTENSIONS = ".ts .tsx .mts .cts .js .jsx .mjs .cjs".split(" ");
@@ -32,36 +27,38 @@ const EXTENSIONS = ".ts .tsx .mts .cts .js .jsx .mjs .cjs".split(" ");
 /** Reads a project's tools. Parsed files are kept, for reading it again. */
 export class SourceReader {
   readonly #config: Config;
-  readonly #inputs: TrackedFs;
-  readonly #projects: SourceProject[];
-  readonly #narrow = new Map<SourceProject, NarrowReader>();
-  readonly #whole = new Map<SourceProject, Workspace>();
+  readonly #fs: TrackedFs;
+  readonly #readers: ProjectReader[];
 
-  constructor(config: Config, inputs: TrackedFs) {
+  constructor(config: Config, fs: TrackedFs) {
     this.#config = config;
-    this.#inputs = inputs;
-    this.#projects = loadProjects(inputs, config.tsconfig);
+    this.#fs = fs;
+    this.#readers = loadProjects(fs, config.tsconfig).map(
+      (project) => new ProjectReader(project, config, fs),
+    );
   }
 
-  /** Takes in the new text of a file that was there before. */
+  /** Takes in the new text of a source file that was there before. */
   refresh(file: string): void {
-    for (const each of [...this.#narrow.values(), ...this.#whole.values()])
-      each.refresh(file);
+    const before = JSON.stringify(this.#fs.outline(file));
+    this.#fs.forget(file);
+    const hasNewOutline = JSON.stringify(this.#fs.outline(file)) !== before;
+    for (const reader of this.#readers) reader.refresh(file, hasNewOutline);
   }
 
-  /** The files that mention `@tool`, each under the first project that lists it. */
-  toolFiles(): Map<SourceProject, string[]> {
+  /** The files that are searched for tools, each under the first project that lists it. */
+  searchedFiles(): string[][] {
     const { root, include, exclude } = this.#config;
     const chosen =
       (include || exclude) &&
       findFiles(
-        this.#inputs,
+        this.#fs,
         toPosix(root),
         EXTENSIONS,
         exclude,
         include ?? ["**/*"],
       );
-    const listed = this.#projects.map((project) => this.#filesOf(project));
+    const listed = this.#readers.map((reader) => reader.files());
     const unclaimed = new Set(chosen ?? listed.flat());
     const own = listed.map((files) =>
       files.filter((file) => unclaimed.delete(file)),
@@ -69,75 +66,42 @@ export class SourceReader {
     // `include` may name TypeScript files that no tsconfig lists.
     if (include)
       own[0]?.push(...[...unclaimed].filter((file) => /tsx?$/.test(file)));
-    const mentionsTag = (file: string) =>
-      MAY_HOLD_TOOLS.test(this.#inputs.text(file) ?? "");
-    const pairs = this.#projects.map(
-      (project, i) =>
-        [project, own[i]!.filter(mentionsTag).toSorted()] as const,
-    );
+    return own;
+  }
+
+  /** The files that mention `@tool`, by the reader of their project. */
+  toolFiles(): Map<ProjectReader, string[]> {
+    const pairs = this.searchedFiles().map((files, i) => {
+      const marked = files.filter(
+        (file) => this.#fs.outline(file)?.mentionsTools,
+      );
+      return [this.#readers[i]!, marked.sort()] as const;
+    });
     return new Map(pairs.filter(([, files]) => files.length > 0));
   }
 
-  read(options: ReadOptions): Sources {
+  read({ wholeProgram, onProgress, onDetail }: ReadOptions): Sources {
     const toolFiles = this.toolFiles();
-    const found = Array.from(toolFiles, ([project, files]) =>
-      this.#readProject(project, files, options),
-    );
-    const projects = [...toolFiles.keys()];
-    const holdsOutput = ({ files }: SourceProject) =>
-      files.some((file) => isInside(posix.dirname(file), this.#config.out));
-    const home = projects.findLast(holdsOutput) ?? projects[0];
-    const texts = [...toolFiles.values()]
+    const found = Array.from(toolFiles, ([reader, files]) => {
+      onProgress?.(`Reading the tools in ${files.length} files`);
+      return wholeProgram
+        ? reader.readWholeProgram(files)
+        : reader.read(files, onDetail);
+    });
+    const readers = [...toolFiles.keys()];
+    const holdsOutput = ({ project }: ProjectReader) =>
+      project.sources.files.some((file) =>
+        isInside(posix.dirname(file), this.#config.out),
+      );
+    const home = readers.findLast(holdsOutput) ?? readers[0];
+    const imports = [...toolFiles.values()]
       .flat()
-      .map((file) => this.#inputs.text(file)!);
+      .flatMap((file) => this.#fs.outline(file)!.imports);
     return {
       tools: found.flatMap(({ tools }) => tools),
       diagnostics: found.flatMap(({ diagnostics }) => diagnostics),
-      tsconfig: home?.tsconfig ?? this.#config.tsconfig,
-      extension: importExtension(home?.options ?? {}, texts),
+      tsconfig: home?.project.tsconfig ?? this.#config.tsconfig,
+      extension: home ? importExtension(home.resolver, imports) : ".js",
     };
-  }
-
-  #readProject(
-    project: SourceProject,
-    files: string[],
-    { wholeProgram, onProgress }: ReadOptions,
-  ): Found {
-    const { naming } = this.#config;
-    if (!wholeProgram && !project.listsEntryPoints) {
-      onProgress?.(`Reading the tools in ${files.length} files`);
-      if (!this.#narrow.has(project))
-        this.#narrow.set(
-          project,
-          new NarrowReader(project, this.#inputs, naming),
-        );
-      const found = this.#narrow.get(project)!.read(files);
-      if (found) return found;
-    }
-    onProgress?.(
-      `Loading all ${project.files.length} files and their packages`,
-    );
-    const reading = new ReadContext(this.#open(project, files).program);
-    return readMarks(reading, marksIn(reading, files), naming);
-  }
-
-  #open(project: SourceProject, more: string[]): Workspace {
-    if (!this.#whole.has(project))
-      this.#whole.set(project, new Workspace(project, this.#inputs, false));
-    const workspace = this.#whole.get(project)!;
-    workspace.open([...project.files, ...more]);
-    return workspace;
-  }
-
-  #filesOf(project: SourceProject): string[] {
-    if (!project.listsEntryPoints) return project.files;
-    const folder = posix.dirname(project.tsconfig);
-    return this.#open(project, [])
-      .program.getSourceFiles()
-      .filter((file) => !isInstalled(file))
-      .map(({ fileName }) => fileName)
-      .filter(
-        (file) => isInside(folder, file) && !isInside(this.#config.out, file),
-      );
   }
 }

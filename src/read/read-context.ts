@@ -5,11 +5,10 @@ import {
   type Position,
 } from "../model/diagnostic.js";
 import { docRange, parseDoc, type Doc } from "./comments/doc-comment.js";
+import { isUnresolved } from "./program/compiler-internals.js";
 import { LIBRARY_FOLDER } from "./program/library.js";
-import { STAND_INS } from "./program/workspace.js";
 
-/** Thrown when a narrow workspace lacks something that the result depends on. */
-export class NeedsWholeProject extends Error {}
+export { isUnresolved };
 
 /** What every part of the reader shares while it reads one program. */
 export class ReadContext {
@@ -29,10 +28,6 @@ export class ReadContext {
   constructor(program: ts.Program) {
     this.program = program;
     this.checker = program.getTypeChecker();
-  }
-
-  get isNarrow(): boolean {
-    return this.program.getSourceFile(STAND_INS) !== undefined;
   }
 
   /** The doc comment of a type, a property or a parameter. */
@@ -101,12 +96,6 @@ export function isInstalled(file: ts.SourceFile): boolean {
   return file.fileName.includes("/node_modules/") || isLibrary(file);
 }
 
-/** The `any` that the checker gives to what it could not resolve. */
-export function isUnresolved(type: ts.Type): boolean {
-  const { intrinsicName } = type as { intrinsicName?: string };
-  return intrinsicName === "error" || intrinsicName === "unresolved";
-}
-
 /** The name of a global that the language or the platform declares. */
 export function builtinName(symbol: ts.Symbol | undefined): string | undefined {
   return symbol?.declarations?.some(isInBuiltinFile) ? symbol.name : undefined;
@@ -120,7 +109,6 @@ function isInBuiltinFile(declaration: ts.Node): boolean {
   if (isBuiltin === undefined) {
     isBuiltin =
       isLibrary(file) ||
-      file.fileName === STAND_INS ||
       /\/node_modules\/(@types\/(node|bun)|@cloudflare)\/|worker-configuration\.d\.ts$/.test(
         file.fileName,
       );

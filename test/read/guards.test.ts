@@ -1,4 +1,5 @@
 import { beforeAll, expect, test } from "vitest";
+import { readBothWays } from "../support/both-ways.js";
 import { project } from "../support/project.js";
 import { validator } from "../support/schemas.js";
 import { tool } from "./cases.js";
@@ -125,11 +126,7 @@ const entryOf = (source) =>
 test("the output compiles, with no warning, and is the same by shortcut or not", async () => {
   expect(generation.diagnostics).toEqual([]);
   expect(all.compile()).toBe("");
-  const whole = await all.inspect(
-    { providers: ["mcp"] },
-    { wholeProgram: true },
-  );
-  expect(whole.files).toEqual(generation.files);
+  await readBothWays(all);
 });
 
 test.each(Object.entries(parameters))(

@@ -4,6 +4,7 @@ import { describe, expect, test } from "vitest";
 import { loadConfig } from "../../src/config.js";
 import { openSession, runPasses } from "../../src/generate.js";
 import { TrackedFs, toPosix } from "../../src/support/tracked-fs.js";
+import { readBothWays } from "../support/both-ways.js";
 import { OUT, project } from "../support/project.js";
 import { tool } from "./cases.js";
 
@@ -20,12 +21,8 @@ const NODE = {
 
 /** The names of the first tool's arguments, which the shortcut must not change. */
 async function argumentsOf(p) {
-  const [quick, whole] = [
-    await p.inspect(),
-    await p.inspect({}, { wholeProgram: true }),
-  ];
+  const quick = await readBothWays(p);
   expect(quick.diagnostics).toEqual([]);
-  expect(quick.files).toEqual(whole.files);
   return quick.tools[0].arguments.properties.map(({ name }) => name);
 }
 
@@ -175,10 +172,8 @@ test("the shortcut opens no file and no package that signatures do not need", as
     "src/db.ts": `import OpenAI from "openai";\n/** @context */\nexport type Db = OpenAI;\nexport const client = new OpenAI();`,
     "src/tools.ts": `import { client, type Db } from "./db.js";\nimport type { Order } from "./order.js";\n${tool("export function t(db: Db, a: Order, signal: AbortSignal): string { return client.baseURL; }")}`,
   });
-  const steps = [];
-  await p.inspect({}, { onProgress: (step) => steps.push(step) });
-  expect(steps.join()).not.toMatch(/Loading all/);
-  expect(await argumentsOf(p)).toEqual(["sku"]);
+  const { opened } = await readBothWays(p);
+  expect(opened.join()).not.toMatch(/openai/);
 });
 
 test.each([
@@ -359,7 +354,6 @@ test("reading again after each edit gives what a fresh run gives", async () => {
   ]) {
     p.write(file, text);
     const path = toPosix(join(p.dir, file));
-    inputs.forget(path);
     session.reader.refresh(path);
     const [again, fresh] = [await runPasses(session, {}), await p.inspect()];
     expect([again.files, again.diagnostics], text).toEqual([
@@ -393,11 +387,6 @@ test.each([
 /** Finds. @tool */ export function find(tags: string[]): User[] { return []; }
 /** Counts. @tool */ export async function count(...ns: number[]) { return ns; }`;
   const p = project({ "src/tools.ts": source }, options);
-  const steps = [];
-  const quick = await p.inspect({}, { onProgress: (step) => steps.push(step) });
-  expect(steps.join()).not.toMatch(/Loading all/);
+  const quick = await readBothWays(p);
   expect(quick.tools[0].result.items.hidden).toEqual(["password"]);
-  expect(quick.files).toEqual(
-    (await p.inspect({}, { wholeProgram: true })).files,
-  );
 });

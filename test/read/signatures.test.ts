@@ -1,4 +1,5 @@
 import { beforeAll, describe, expect, test } from "vitest";
+import { readBothWays } from "../support/both-ways.js";
 import { project } from "../support/project.js";
 import { expectOpenAiStrict, validator } from "../support/schemas.js";
 import { declarations, types } from "./cases.js";
@@ -113,11 +114,7 @@ test("each case gives the same bytes alone, by shortcut or not, and the same sch
       lib: ["es2022"],
       types: title.endsWith("URL") ? ["node"] : [],
     });
-    const [quick, whole] = [
-      await alone.inspect(),
-      await alone.inspect({}, { wholeProgram: true }),
-    ];
-    expect(quick.files, title).toEqual(whole.files);
+    const quick = await readBothWays(alone);
     expect(quick.catalogs.get("anthropic").tools, title).toEqual(
       out.anthropic.tools.filter((tool) => tool.name === name),
     );

@@ -91,7 +91,7 @@ const fromHere = (path: string): string => toPosix(relative(".", path));
 /** Where new files are seen by the project's own compiler. */
 function sourceFolder(projects: SourceProject[]): string {
   const folders = projects
-    .flatMap(({ files }) => files)
+    .flatMap(({ sources }) => sources.files)
     .map((file) => /^[^./][^/]*(?=\/)/.exec(fromHere(file))?.[0] ?? ".");
   if (folders.includes("src")) return "src";
   const rootDir = projects[0]?.options.rootDir;

@@ -22,3 +22,24 @@ export const { matchFiles } = ts as unknown as {
 export function typeId(type: ts.Type): number {
   return (type as ts.Type & { id: number }).id;
 }
+
+/** The `any` that the checker gives to what it could not resolve. */
+export function isUnresolved(type: ts.Type): boolean {
+  const { intrinsicName } = type as { intrinsicName?: string };
+  return intrinsicName === "error" || intrinsicName === "unresolved";
+}
+
+/** Where an import was looked for in vain, such as in a package that was never built. */
+export function failedLookups(
+  resolution: ts.ResolvedModuleWithFailedLookupLocations,
+): string[] {
+  return (
+    (resolution as { failedLookupLocations?: string[] })
+      .failedLookupLocations ?? []
+  );
+}
+
+/** The folder that `paths` start from: that of the tsconfig which has them. */
+export function pathsBase(options: ts.CompilerOptions): string {
+  return (options.baseUrl ?? options.pathsBasePath) as string;
+}

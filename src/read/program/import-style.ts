@@ -1,25 +1,29 @@
-import type { ts } from "ts-morph";
+import { ts } from "ts-morph";
 import type { ImportExtension } from "../../model/tool.js";
-import { usesNodeRules } from "./workspace.js";
+import type { Import } from "../../support/outline.js";
+import { isRelative } from "../../support/source-set.js";
+import { usesNodeRules, type Resolver } from "./resolver.js";
 
-const RELATIVE_IMPORT = /\bfrom\s*["'](\.\.?\/[^"']*)["']/g;
-
-/** How the output must write its imports to fit in with the tool files. */
+/** How the output must write its imports, given those of the tool files. */
 export function importExtension(
-  options: ts.CompilerOptions,
-  sources: string[],
+  resolver: Resolver,
+  imports: Import[],
 ): ImportExtension {
+  const { options } = resolver;
   const takesTs =
     options.allowImportingTsExtensions ||
     options.rewriteRelativeImportExtensions;
   // Node's own type stripping finds nothing but the real file name.
   if (takesTs) return ".ts";
-  if (usesNodeRules(options)) return ".js";
-  const specifiers = sources.flatMap((text) =>
-    Array.from(text.matchAll(RELATIVE_IMPORT), (match) => match[1]!),
+  const isCommonJs =
+    resolver.formatOf(resolver.outputIndex) === ts.ModuleKind.CommonJS;
+  if (usesNodeRules(options) && !isCommonJs) return ".js";
+  // `import()` needs an extension even in CommonJS, so it shows no habit.
+  const habit = imports.filter(
+    ([specifier, kind]) => kind !== "call" && isRelative(specifier),
   );
-  if (specifiers.length > 0)
-    return specifiers.some((path) => /\.[cm]?js$/.test(path)) ? ".js" : "";
-  // Some bundlers do not look for `.ts` behind `.js`, and Node needs the `.js`.
-  return options.noEmit ? "" : ".js";
+  if (habit.length > 0)
+    return habit.some(([path]) => /\.[cm]?js$/.test(path)) ? ".js" : "";
+  // Jest and some bundlers do not look for `.ts` behind `.js`, and ES modules in Node need the `.js`.
+  return isCommonJs || options.noEmit ? "" : ".js";
 }

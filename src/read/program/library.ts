@@ -1,4 +1,4 @@
-import { Project, ts } from "ts-morph";
+import { Project, type ts } from "ts-morph";
 
 /** Where TypeScript's own declarations are served from. */
 export const LIBRARY_FOLDER = "/toolwright/lib";
@@ -26,15 +26,7 @@ export function libraryText(path: string): string {
   return bundledFiles().readFile(bundledPath(path))!;
 }
 
-/** The project's libraries, less those of browsers and other hosts. */
-export function languageLibrary(options: ts.CompilerOptions): string[] {
-  if (options.lib)
-    return options.lib.filter((name) => !/dom|webworker|scripthost/.test(name));
-  const withDom = ts.getDefaultLibFileName(options);
-  return [
-    withDom
-      .replace("lib.d.ts", "lib.es5.d.ts")
-      .replace("es6", "es2015")
-      .replace(".full", ""),
-  ];
+/** Whether a library describes a browser or another host, and not the language. */
+export function isHostLibrary(path: string): boolean {
+  return /\/lib\.(dom|webworker|scripthost)\./.test(path);
 }

@@ -1,32 +1,33 @@
 import { dirname, relative, resolve } from "node:path";
 import { ts } from "ts-morph";
 import { isInside, toPosix, type TrackedFs } from "../../support/tracked-fs.js";
+import { SourceSet, type Alias } from "../../support/source-set.js";
 import { DiagnosticError, positionsIn } from "../../model/diagnostic.js";
-import { matchFiles } from "./compiler-internals.js";
+import { matchFiles, pathsBase } from "./compiler-internals.js";
 
 /** One tsconfig that lists files. */
 export interface SourceProject {
   tsconfig: string;
   options: ts.CompilerOptions;
-  files: string[];
+  sources: SourceSet;
   /** The tsconfig names entry points only, and their imports are the rest. */
   listsEntryPoints: boolean;
-  /** The sources of referenced projects, by the declaration file built of each. */
-  referencedSources: Map<string, string>;
+  /** The projects that it refers to, directly or not. */
+  references: ts.ParsedCommandLine[];
 }
 
 /** Complaints about options, which other compiler versions may well know. */
 const TOLERATED = new Set([5023, 5024, 5025, 6046, 18002, 18003]);
 
 export function findFiles(
-  inputs: TrackedFs,
+  fs: TrackedFs,
   folder: string,
   extensions: readonly string[],
   exclude: readonly string[] | undefined,
   include: readonly string[] | undefined,
 ): string[] {
-  const list = (path: string) => inputs.listing(path);
-  const real = (path: string) => inputs.realPath(path);
+  const list = (path: string) => fs.listing(path);
+  const real = (path: string) => fs.realPath(path);
   return matchFiles(
     folder,
     extensions,
@@ -37,17 +38,14 @@ export function findFiles(
     undefined,
     list,
     real,
-  ).filter((file) => !isInside(inputs.out!, file));
+  ).filter((file) => !isInside(fs.out!, file));
 }
 
 /** The tsconfig itself or, if it only refers to others, each of those. */
-export function loadProjects(
-  inputs: TrackedFs,
-  tsconfig: string,
-): SourceProject[] {
+export function loadProjects(fs: TrackedFs, tsconfig: string): SourceProject[] {
   const parsed = new Map<string, ts.ParsedCommandLine>();
   const load = (path: string): ts.ParsedCommandLine => {
-    if (!parsed.has(path)) parsed.set(path, parseConfig(inputs, path));
+    if (!parsed.has(path)) parsed.set(path, parseConfig(fs, path));
     return parsed.get(path)!;
   };
   const referencesOf = (path: string): string[] =>
@@ -64,30 +62,32 @@ export function loadProjects(
     const referenced = new Set(referencesOf(path));
     for (const next of referenced)
       for (const reference of referencesOf(next)) referenced.add(reference);
+    const sources = new SourceSet(
+      fileNames.filter((file) => !isInside(fs.out!, file)),
+      aliasesOf(options),
+    );
+    fs.sourceSets.push(sources);
     projects.push({
       tsconfig: path,
       options,
-      files: fileNames.filter((file) => !isInside(inputs.out!, file)),
+      sources,
       listsEntryPoints: "files" in raw && !raw.include?.length,
-      referencedSources: new Map(
-        [...referenced].map(load).flatMap(declarationsOf),
-      ),
+      references: [...referenced].map(load),
     });
   }
   return projects;
 }
 
-function declarationsOf(config: ts.ParsedCommandLine): [string, string][] {
-  return config.fileNames.flatMap((source) =>
-    ts
-      .getOutputFileNames(config, source, false)
-      .filter((output) => /\.d\.[cm]?ts$/.test(output))
-      .map((output): [string, string] => [output, source]),
-  );
+function aliasesOf(options: ts.CompilerOptions): Alias[] {
+  return Object.entries(options.paths ?? {}).flatMap(([pattern, [target]]) => {
+    if (!pattern.endsWith("*") || !target?.endsWith("*")) return [];
+    const path = toPosix(resolve(pathsBase(options), target));
+    return [[pattern.slice(0, -1), path.slice(0, -1)] satisfies Alias];
+  });
 }
 
-function parseConfig(inputs: TrackedFs, path: string): ts.ParsedCommandLine {
-  const text = inputs.text(path);
+export function parseConfig(fs: TrackedFs, path: string): ts.ParsedCommandLine {
+  const text = fs.text(path);
   if (text === undefined)
     throw new DiagnosticError({
       message: `There is no tsconfig at ${relative(".", path)}.`,
@@ -95,11 +95,11 @@ function parseConfig(inputs: TrackedFs, path: string): ts.ParsedCommandLine {
     });
   const host: ts.ParseConfigHost = {
     useCaseSensitiveFileNames: true,
-    fileExists: (file) => inputs.kind(file) === "file",
-    readFile: (file) => inputs.text(file),
-    realpath: (file) => inputs.realPath(file),
+    fileExists: (file) => fs.kind(file) === "file",
+    readFile: (file) => fs.text(file),
+    realpath: (file) => fs.realPath(file),
     readDirectory: (folder, extensions, exclude, include) =>
-      findFiles(inputs, folder, extensions, exclude, include),
+      findFiles(fs, folder, extensions, exclude, include),
   };
   const source = ts.parseJsonText(path, text);
   const config = ts.parseJsonSourceFileConfigFileContent(

@@ -1,4 +1,5 @@
 import { ts } from "ts-morph";
+import { MAY_HOLD_TOOLS } from "../../support/outline.js";
 import {
   docRange,
   parseDoc,
@@ -12,9 +13,6 @@ import {
   opensLine,
 } from "../comments/comment-place.js";
 import type { ReadContext } from "../read-context.js";
-
-/** Cheap to test on every file of a project. Catches `@Tool` and `@tools` too. */
-export const MAY_HOLD_TOOLS = /@tools?(?![\w/.-])/i;
 
 /** A declaration whose doc comment says `@tool`. */
 export interface ToolDeclaration {

@@ -23,7 +23,6 @@ import {
   isLibrary,
   isUndefined,
   membersOf,
-  NeedsWholeProject,
 } from "../read-context.js";
 import { valuesOf, withIndexSignature } from "./records.js";
 import type { Scope, TypeSite } from "./scopes.js";
@@ -43,8 +42,6 @@ export function readObject(
 ): ShapeOrRefusal {
   const { checker } = reader.reading;
   const symbols = orderProperties(reader.reading, type, written);
-  if (symbols.some(({ name }) => name.startsWith("stand-in for ")))
-    throw new NeedsWholeProject();
   const own = type.getSymbol();
   const origin =
     written ??

@@ -31,7 +31,6 @@ import {
   isUndefined,
   isUnresolved,
   membersOf,
-  NeedsWholeProject,
   type ReadContext,
 } from "../read-context.js";
 import type { TypeSite } from "./scopes.js";
@@ -156,10 +155,7 @@ export class ShapeReader {
     const isBroken = types.some(isUnresolved);
     const missing =
       written && (written.unresolved ?? this.source.unresolvedIn(written.node));
-    if (isBroken || (missing && !this.isResult)) {
-      if (this.reading.isNarrow) throw new NeedsWholeProject();
-      return doesNotResolve(missing);
-    }
+    if (isBroken || (missing && !this.isResult)) return doesNotResolve(missing);
     const type = types[0];
     if (!type)
       return cannotCarry("undefined", "Use null for a value that is empty.");

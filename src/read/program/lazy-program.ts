@@ -1,0 +1,259 @@
+import { ts } from "ts-morph";
+import { counted } from "../../model/wording.js";
+import { mergingDeclarations } from "../../support/outline.js";
+import { shownPath } from "../../support/shown-path.js";
+import { isInPackage } from "../../support/tracked-fs.js";
+import { resolveLiteral } from "./compiler-host.js";
+import { GLOBALS_MODULE, GlobalTripwires } from "./global-tripwires.js";
+import { isHostLibrary, LIBRARY_FOLDER, libraryText } from "./library.js";
+import type { Resolver } from "./resolver.js";
+import type { Survey } from "./survey.js";
+
+/** Refers to the libraries that any file of the whole program refers to. */
+const REFERENCES = `${LIBRARY_FOLDER}/references.d.ts`;
+
+const LIBRARY_REFERENCE = /^\/\/\/\s*<reference lib=.*/gm;
+
+/** Stands for the globals in the list of what was opened. */
+const GLOBALS = "the globals";
+
+/**
+ * A program that holds only the files which the checker turns out to need.
+ *
+ * Its imports start unresolved. The checker asks for an import's file only when
+ * it needs something from it; if that file is not open, the attempt is thrown
+ * away and made again with the file. So the attempt that counts has never met
+ * a closed import, and has seen what it would see in the whole program.
+ */
+export class LazyProgram {
+  /** Each open file, and why it was opened. */
+  readonly opened = new Map<string, string>();
+  readonly #resolver: Resolver;
+  readonly #host: ts.CompilerHost;
+  #survey: Survey;
+  #tripwires: GlobalTripwires | undefined;
+  /** The files that the checker went to from each, in the last attempt. */
+  #followed = new Map<string, Set<string>>();
+  #phase: "creating" | "reading" | "done" = "done";
+
+  constructor(survey: Survey, resolver: Resolver, host: ts.CompilerHost) {
+    this.#survey = survey;
+    this.#resolver = resolver;
+    this.#host = {
+      ...host,
+      readFile: (path) => this.#textOf(path),
+      resolveModuleNameLiterals: (literals, _from, _ref, _options, file) =>
+        literals.map((literal) => {
+          const follow = () => this.#follow(literal, file);
+          return {
+            get resolvedModule() {
+              return follow();
+            },
+          };
+        }),
+    };
+    if (resolver.options.noLib) this.#openGlobals("there is no library");
+  }
+
+  /** Runs `attempt` until it needs no more files. It must have no side effects. */
+  read<T>(attempt: (program: ts.Program) => T): T {
+    try {
+      for (;;) {
+        const program = this.#complete();
+        const size = this.opened.size;
+        const isComplete = () => this.opened.size === size;
+        this.#followed = new Map();
+        this.#phase = "reading";
+        try {
+          program.getTypeChecker();
+          const result = isComplete() ? attempt(program) : undefined;
+          if (isComplete()) return result as T;
+        } catch (error) {
+          if (isComplete()) throw error;
+        }
+      }
+    } finally {
+      this.#phase = "done";
+    }
+  }
+
+  /** If called during an attempt, and the file was not open, another follows. */
+  open(file: string, reason: string): void {
+    if (this.opened.has(file)) return;
+    this.opened.set(file, reason);
+    const survey = this.#survey;
+    survey.add(file);
+    const { declares = [], globals } = survey.outlineOf(file);
+    if (globals || declares.length > 0)
+      this.#openGlobals(`${shownPath(file)} declares some`);
+    for (const name of declares)
+      this.#openAmbient(name, `also declares "${name}"`);
+    // The checker cannot look up one name in a module without all of these.
+    for (const other of survey.starExportsOf(file))
+      this.open(other, `${shownPath(file)} exports all of it`);
+  }
+
+  /** Goes on with a new survey that has the same summary. */
+  resurvey(survey: Survey): void {
+    this.#survey = survey;
+    for (const file of this.opened.keys())
+      if (file !== GLOBALS) survey.add(file);
+  }
+
+  /** What `--verbose` says of a reading of `files`, before which `skipped` files were open. */
+  explain(skipped: number, files: string[]): string[] {
+    const { opened } = this;
+    const count = opened.size - Number(opened.has(GLOBALS));
+    const name = (file: string) => (file === GLOBALS ? file : shownPath(file));
+    return [
+      ...[...opened]
+        .slice(skipped)
+        .map(([file, reason]) => `Opened ${name(file)}: ${reason}`),
+      `Read the tools in ${counted(files.length, "file")}, with ${count} of ${this.#survey.order.size} files open.`,
+    ];
+  }
+
+  /** The files that the last reading of a file can have depended on. */
+  dependenciesOf(file: string): Set<string> {
+    const actsFromAfar = (each: string) => {
+      const { globals, augments, declares } = this.#survey.outlineOf(each);
+      return globals || augments || declares;
+    };
+    const files = [...this.opened.keys()].filter((each) => each !== GLOBALS);
+    const found = new Set([file, ...files.filter(actsFromAfar)]);
+    for (const each of found)
+      for (const next of this.#followed.get(each) ?? []) found.add(next);
+    return found;
+  }
+
+  /** A program of the open files, and of whatever can change their types from afar. */
+  #complete(): ts.Program {
+    this.#phase = "creating";
+    this.#openAugmentations();
+    const program = this.#create();
+    if (this.opened.has(GLOBALS)) return program;
+
+    const isOwn = ({ fileName }: ts.SourceFile) => this.opened.has(fileName);
+    const files = program.getSourceFiles();
+    const tripwires = (this.#tripwires ??= new GlobalTripwires(
+      files.filter((file) => !isOwn(file)),
+      this.#heldBack(files),
+    ));
+    if (tripwires.cover(files.filter(isOwn))) return this.#create();
+    this.#openGlobals("a file may use them unnoticed");
+    return this.#complete();
+  }
+
+  #create(): ts.Program {
+    const { order } = this.#survey;
+    const files = [...this.opened.keys()]
+      .filter((file) => file !== GLOBALS)
+      .sort((a, b) => order.get(a)! - order.get(b)!);
+    return ts.createProgram({
+      rootNames: [
+        REFERENCES,
+        ...files,
+        ...(this.#tripwires?.files.keys() ?? []),
+      ],
+      options: { ...this.#resolver.options, noResolve: true, types: [] },
+      host: this.#host,
+    });
+  }
+
+  #follow(
+    literal: ts.StringLiteralLike,
+    importer: ts.SourceFile,
+  ): ts.ResolvedModuleFull | undefined {
+    // The program asks about every import, and the checker about those that it needs.
+    if (this.#phase === "creating") return undefined;
+    if (this.#phase === "done")
+      throw new Error("The checker was used after reading had ended.");
+    const [{ text: specifier }, { fileName: from }] = [literal, importer];
+    if (specifier === GLOBALS_MODULE)
+      return void this.#openGlobals("a type uses one");
+
+    const reason = `${shownPath(from)} needs "${specifier}"`;
+    // An ambient module comes before any file.
+    const ambient = this.#survey.ambientModules.get(specifier);
+    if (ambient?.some((file) => !this.opened.has(file)))
+      return void this.#openAmbient(specifier, reason);
+    const module = resolveLiteral(this.#resolver, literal, importer);
+    const file = this.#resolver.typedFile(module);
+    // An augmentation does not bring its target into a program.
+    if (
+      file &&
+      ts.isModuleDeclaration(literal.parent) &&
+      !this.#survey.order.has(file)
+    )
+      return undefined;
+    if (file) {
+      this.#resolver.linked.assertKeepsComments(file);
+      this.#followed.set(
+        from,
+        (this.#followed.get(from) ?? new Set<string>()).add(file),
+      );
+      this.open(file, reason);
+    } else
+      for (const name of this.#survey.ambientModules.keys())
+        if (name.includes("*")) this.#openAmbient(name, reason);
+    return module;
+  }
+
+  #openAmbient(name: string, reason: string): void {
+    for (const file of this.#survey.ambientModules.get(name) ?? [])
+      this.open(file, reason);
+  }
+
+  #openGlobals(reason: string): void {
+    if (!this.opened.has(GLOBALS)) this.opened.set(GLOBALS, reason);
+    this.#tripwires = undefined;
+  }
+
+  /** What a module is given also goes to the declarations that it only passes on. */
+  #openAugmentations(): void {
+    const survey = this.#survey;
+    const isOpen = (file: string) => this.opened.has(file);
+    for (let size = 0; size < this.opened.size;) {
+      size = this.opened.size;
+      if (isOpen(GLOBALS))
+        for (const file of survey.globals) this.open(file, "declares globals");
+      for (const { file, specifier, target } of survey.augmentations) {
+        if (isOpen(file) || !survey.order.has(target)) continue;
+        const isDue =
+          !isInPackage(target) ||
+          survey.ambientModules.has(specifier) ||
+          [...survey.withImports(target)].some(isOpen);
+        if (!isDue) continue;
+        this.open(file, `adds to ${shownPath(target)}`);
+        this.open(target, `${shownPath(file)} adds to it`);
+      }
+    }
+  }
+
+  #heldBack(files: readonly ts.SourceFile[]): string[] {
+    const survey = this.#survey;
+    const libraries = files
+      .map(({ fileName }) => fileName)
+      .filter(isHostLibrary);
+    return [
+      ...libraries.flatMap((path) => mergingDeclarations(libraryText(path))),
+      ...[...survey.globals].flatMap(
+        (file) => survey.outlineOf(file).globals ?? [],
+      ),
+    ];
+  }
+
+  #textOf(path: string): string | undefined {
+    if (path === REFERENCES)
+      return Array.from(
+        this.#survey.libraries,
+        (name) => `/// <reference lib="${name}" />\n`,
+      ).join("");
+    const text =
+      this.#tripwires?.files.get(path) ?? this.#resolver.host.readFile(path);
+    const isHeldBack = isHostLibrary(path) && !this.opened.has(GLOBALS);
+    return isHeldBack
+      ? (text?.match(LIBRARY_REFERENCE) ?? []).join("\n")
+      : text;
+  }
+}

@@ -1,0 +1,162 @@
+import { posix } from "node:path";
+import { ts } from "ts-morph";
+import type { Config } from "../config.js";
+import { Interner } from "../model/intern.js";
+import { reachable } from "../model/shape.js";
+import type { Tool } from "../model/tool.js";
+import {
+  isInPackage,
+  isInside,
+  type TrackedFs,
+} from "../support/tracked-fs.js";
+import { createHost } from "./program/compiler-host.js";
+import { LazyProgram } from "./program/lazy-program.js";
+import { Resolver } from "./program/resolver.js";
+import { Survey } from "./program/survey.js";
+import type { SourceProject } from "./program/tsconfig.js";
+import { ReadContext } from "./read-context.js";
+import { readMarks, type Found } from "./read-declarations.js";
+import { marksIn } from "./tools/declarations.js";
+
+/** The last reading, and the files that each tool file depended on in it. */
+interface Kept {
+  found: Found;
+  dependencies: Map<string, Set<string>>;
+}
+
+/** Reads the tools of one tsconfig and, after an edit, only those that it touches. */
+export class ProjectReader {
+  readonly project: SourceProject;
+  readonly resolver: Resolver;
+  readonly #config: Config;
+  readonly #fs: TrackedFs;
+  readonly #host: ts.CompilerHost;
+  /** Kept, so that tools read at different times still share equal shapes. */
+  readonly #interner = new Interner();
+  readonly #edited = new Set<string>();
+  #survey: Survey | undefined;
+  #program: LazyProgram | undefined;
+  #kept: Kept | undefined;
+
+  constructor(project: SourceProject, config: Config, fs: TrackedFs) {
+    this.project = project;
+    this.#config = config;
+    this.#fs = fs;
+    this.resolver = new Resolver(project, fs);
+    this.#host = createHost(this.resolver);
+  }
+
+  get survey(): Survey {
+    return (this.#survey ??= new Survey(
+      this.project.sources,
+      this.resolver,
+      this.#fs,
+    ));
+  }
+
+  /** The project's own source files. */
+  files(): string[] {
+    const { listsEntryPoints, sources, tsconfig } = this.project;
+    if (!listsEntryPoints) return sources.files;
+    return [...this.survey.order.keys()].filter(
+      (file) =>
+        isInside(posix.dirname(tsconfig), file) &&
+        !isInPackage(file) &&
+        !isInside(this.#config.out, file),
+    );
+  }
+
+  /** Takes in a file's new text. */
+  refresh(file: string, hasNewOutline: boolean): void {
+    this.#edited.add(file);
+    if (!hasNewOutline) return;
+    const before = this.#survey?.summary();
+    this.#survey = undefined;
+    if (this.survey.summary() === before) this.#program?.resurvey(this.survey);
+    else this.#program = this.#kept = undefined;
+  }
+
+  read(files: string[], explain?: (line: string) => void): Found {
+    const kept = this.#kept;
+    const isTouched = (file: string) =>
+      [...this.#edited].some((each) => kept!.dependencies.get(file)!.has(each));
+    const isSameFiles =
+      [...(kept?.dependencies.keys() ?? [])].join() === files.join();
+    const touched = kept && isSameFiles ? files.filter(isTouched) : undefined;
+    this.#kept = undefined;
+    this.#edited.clear();
+    const next =
+      (touched && this.#readAgain(kept!, touched, explain)) ??
+      this.#read(files, explain);
+    if (next.found.diagnostics.length === 0) this.#kept = next;
+    return next.found;
+  }
+
+  /** Reads from the program as the compiler would load it, which tests compare with. */
+  readWholeProgram(files: string[]): Found {
+    const rootNames = [...this.project.sources.files, ...files];
+    const { options } = this.resolver;
+    const program = ts.createProgram(rootNames, options, this.#host);
+    return this.#readFrom(program, files);
+  }
+
+  #read(files: string[], explain?: (line: string) => void): Kept {
+    const program = (this.#program ??= new LazyProgram(
+      this.survey,
+      this.resolver,
+      this.#host,
+    ));
+    const openBefore = program.opened.size;
+    for (const file of files) program.open(file, "may hold tools");
+    const found = program.read((each) => this.#readFrom(each, files));
+    for (const line of explain ? program.explain(openBefore, files) : [])
+      explain!(line);
+    const dependencies = new Map(
+      files.map((file) => [file, program.dependenciesOf(file)]),
+    );
+    return { found, dependencies };
+  }
+
+  #readFrom(program: ts.Program, files: string[]): Found {
+    const reading = new ReadContext(program);
+    return readMarks(
+      reading,
+      marksIn(reading, files),
+      this.#config.naming,
+      this.#interner,
+    );
+  }
+
+  /** Nothing, if the touched tools cannot be read apart from the rest. */
+  #readAgain(
+    kept: Kept,
+    touched: string[],
+    explain?: (line: string) => void,
+  ): Kept | undefined {
+    if (touched.length === 0) return kept;
+    const fresh = this.#read(touched, explain);
+    const dependencies = new Map([...kept.dependencies, ...fresh.dependencies]);
+    const isTouched = (tool: Tool) => touched.includes(tool.source.file);
+    const replaced = kept.found.tools.filter(isTouched);
+    // Which tool meets a type first decides where it warns, and how its recursion is tied.
+    if (
+      fresh.found.diagnostics.length > 0 ||
+      [...fresh.found.tools, ...replaced].some(isRecursive)
+    )
+      return undefined;
+    const order = [...dependencies.keys()];
+    const tools = [
+      ...kept.found.tools.filter((tool) => !isTouched(tool)),
+      ...fresh.found.tools,
+    ].sort(
+      (a, b) => order.indexOf(a.source.file) - order.indexOf(b.source.file),
+    );
+    return { found: { tools, diagnostics: [] }, dependencies };
+  }
+}
+
+function isRecursive(tool: Tool): boolean {
+  return [tool.arguments, tool.result ?? tool.arguments].some((shape) =>
+    [...reachable(shape)].some(({ kind }) => kind === "ref"),
+  );
+}

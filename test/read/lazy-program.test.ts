@@ -1,0 +1,23 @@
+import { inspect } from "node:util";
+import { expect, test } from "vitest";
+import { readBothWays } from "../support/both-ways.js";
+import { project } from "../support/project.js";
+import { AWKWARD_PROJECTS } from "./awkward-projects.js";
+
+test.each(Object.entries(AWKWARD_PROJECTS))(
+  "sees what the whole program sees: %s",
+  async (
+    _,
+    { files, options, shows = /gift/, lacks = /^never$/, closed = /^never$/ },
+  ) => {
+    const p = project(files, { types: [], lib: ["es2022"], ...options });
+    const { tools, diagnostics, opened } = await readBothWays(p);
+    expect(diagnostics).toEqual([]);
+    const shown = inspect([tools[0].arguments, tools[0].result], {
+      depth: null,
+    }).replace(/\s+/g, "");
+    expect(shown).toMatch(shows);
+    expect(shown).not.toMatch(lacks);
+    expect(opened.join()).not.toMatch(closed);
+  },
+);
