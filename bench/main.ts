@@ -1,7 +1,8 @@
-// Usage: npm run bench [build] [parsing] [footprint] [scaling]
+// Usage: npm run bench [build] [parsing] [load] [footprint] [scaling]
 import { cpus } from "node:os";
 import { buildRows } from "./build.js";
 import { footprintRows } from "./footprint.js";
+import { loadRows } from "./load.js";
 import { parsingRows } from "./parsing.js";
 import { growthRows } from "./scaling.js";
 import { duration } from "./timing.js";
@@ -9,6 +10,7 @@ import { duration } from "./timing.js";
 const RACES = {
   build: buildRows,
   parsing: parsingRows,
+  load: loadRows,
   footprint: footprintRows,
 };
 

@@ -3,8 +3,11 @@ import { parse } from "../../templates/runtime/decode/arguments.js";
 import * as checks from "../../templates/runtime/decode/checks.js";
 import * as builtins from "../../templates/runtime/decode/builtins.js";
 import * as forms from "../../templates/runtime/decode/forms.js";
-import * as identity from "../../templates/runtime/decode/identity.js";
+import * as equality from "../../templates/runtime/decode/equality.js";
+import * as numbers from "../../templates/runtime/decode/numbers.js";
+import * as pass from "../../templates/runtime/decode/pass.js";
 import * as unions from "../../templates/runtime/decode/unions.js";
+import * as wideObject from "../../templates/runtime/decode/wide-object.js";
 import * as decoder from "../../templates/runtime/decode/decoder.js";
 import type { Diagnostic } from "../model/diagnostic.js";
 import type { JsonObject } from "../model/json.js";
@@ -15,8 +18,11 @@ const RUNTIME = {
   ...checks,
   ...builtins,
   ...forms,
-  ...identity,
+  ...equality,
+  ...numbers,
+  ...pass,
   ...unions,
+  ...wideObject,
   ...decoder,
 };
 

@@ -90,31 +90,42 @@ export function tupleKeys(shape: TupleShape): string[] | undefined {
   return areUsable ? labels : labels.map((_, i) => String(i));
 }
 
-export interface Tagging {
-  key: string;
-  /** Each object's values for the key, none of them shared. */
-  values: EnumMember["value"][][];
+export interface Variant {
+  values: EnumMember["value"][];
+  /** One object, or a union of those that share the values. */
+  shape: Shape;
 }
 
-/** The property whose literal value tells these objects apart, if there is one. */
-export function taggingOf(members: Shape[]): Tagging | undefined {
+/** Sorts objects by the literal property that tells the most of them apart. */
+export function variantsOf(
+  members: Shape[],
+): { tag: string; variants: Variant[] } | undefined {
   const objects = members.map(resolve);
   if (objects.length < 2 || !objects.every((shape) => shape.kind === "object"))
     return undefined;
-  for (const { name: key } of objects[0]!.properties) {
-    if (!PORTABLE_KEY.test(key) || key in Object.prototype) continue;
-    const values = objects.map(({ properties }) => {
-      const tag = properties.find(
-        ({ name, optional }) => name === key && !optional,
-      )?.shape;
-      return tag?.kind === "enum" ? tag.members.map(({ value }) => value) : [];
+  let best: { tag: string; variants: Variant[] } | undefined;
+  for (const { name: tag } of objects[0]!.properties) {
+    if (!PORTABLE_KEY.test(tag) || tag in Object.prototype) continue;
+    const groups = new Map<string, Variant & { members: Shape[] }>();
+    const isTag = objects.every(({ properties }, i) => {
+      const found = properties.find(({ name }) => name === tag);
+      if (found?.shape.kind !== "enum" || found.optional) return false;
+      const values = found.shape.members.map(({ value }) => value);
+      const id = JSON.stringify(values);
+      const group = groups.get(id) ?? {
+        values,
+        shape: members[i]!,
+        members: [],
+      };
+      if (group.members.push(members[i]!) === 2)
+        group.shape = { kind: "union", members: group.members };
+      return groups.set(id, group);
     });
-    const all = values.flat();
-    if (
-      values.every((own) => own.length > 0) &&
-      new Set(all).size === all.length
-    )
-      return { key, values };
+    const variants = [...groups.values()];
+    const all = variants.flatMap(({ values }) => values);
+    const isBetter = variants.length > (best?.variants.length ?? 1);
+    if (isTag && isBetter && new Set(all).size === all.length)
+      best = { tag, variants };
   }
-  return undefined;
+  return best;
 }

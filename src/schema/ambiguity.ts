@@ -1,4 +1,4 @@
-import { isPatch, taggingOf, tupleKeys } from "../model/forms.js";
+import { isPatch, tupleKeys, variantsOf } from "../model/forms.js";
 import {
   alternatives,
   resolve,
@@ -17,7 +17,7 @@ export function isAmbiguous(union: UnionShape): boolean {
   const clash = (a: Shape, b: Shape) =>
     misreads(a, b, seen) || misreads(b, a, seen);
   if (others.some((a) => containers.some((b) => clash(a, b)))) return true;
-  if (taggingOf(objects)) return false;
+  if (variantsOf(objects)?.variants.length === objects.length) return false;
 
   // An object can pass only for one that has all its keys, its rarest included.
   const owners = new Map<string, ObjectShape[]>();

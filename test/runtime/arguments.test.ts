@@ -216,14 +216,14 @@ describe("unions", () => {
       "main.ts",
       `import { readFileSync } from "node:fs";
       import { parseArguments } from "./src/generated/tools/index.js";
-      console.log(parseArguments("odd", readFileSync("input.json", "utf8")).repairs.length);`,
+      console.log(parseArguments("odd", readFileSync("input.json", "utf8")).repairs.at(-1).message);`,
     );
     const { output } = app.node(
       "--max-old-space-size=128",
       "--import=tsx",
       "main.ts",
     );
-    expect(output).toBe("50000\n");
+    expect(output).toBe("made 49000 more repairs\n");
   });
 });
 
@@ -272,7 +272,7 @@ test("one letter is no slip for another", () => {
 test("thousands of faults make a short message", () => {
   const keys = Array.from({ length: 5000 }, (_, i) => ["k".repeat(300) + i, 1]);
   const { message } = odd(Object.fromEntries(keys)).error;
-  expect(message).toMatch(/and 4990 more$/);
+  expect(message).toMatch(/and many more$/);
   expect(message.length).toBeLessThan(3000);
 });
 

@@ -1,9 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import {
-  JsonReader,
-  readJson,
-} from "../../templates/runtime/decode/json-reader.js";
+import { JsonReader } from "../../templates/runtime/decode/json-reader.js";
+import { readJson } from "../../templates/runtime/decode/json-text.js";
 import { properties, readInPieces } from "./json-fuzz.js";
 
 test.each(Object.entries(properties))("the reader %s", (_, property) => {
@@ -20,7 +18,7 @@ describe("readJson", () => {
     ['{"a":1,"b":[2]} {"b": [2], "a": 1}', { a: 1, b: [2] }, /second copy/],
   ])("repairs %j", (text, value, repair) => {
     const repairs = [expect.stringMatching(repair)];
-    expect(readJson(text, 128)).toEqual({ ok: true, value, repairs });
+    expect(readJson(text, 128)).toMatchObject({ ok: true, value, repairs });
   });
 
   test.each([
@@ -32,7 +30,7 @@ describe("readJson", () => {
     ['```\n{"a":1}\n``` Done!', /nothing after/],
     ["Let me look", /a JSON value at position 0, got "Let"/],
     ["{a:1}", /key in double quotes at position 1/],
-    ['{"a":True}', /at position 5, got "True"/],
+    ['{"a":Yes}', /at position 5, got "Yes"/],
     ['{"a":01}', /"01"/],
     ['{"a":nope', /"nope"/],
     ["[1,,2]", /a JSON value/],

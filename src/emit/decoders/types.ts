@@ -1,27 +1,13 @@
-import { UniqueNames } from "../../model/names.js";
 import {
   alternatives,
   orNull,
   type ObjectShape,
   type Shape,
 } from "../../model/shape.js";
-import { countUses, sharedName } from "../../model/shared-names.js";
-import { block, literal, typeKey, unionOf } from "../print/code.js";
-import {
-  RUNTIME_NAMES,
-  type RuntimeImports,
-} from "../modules/runtime-imports.js";
+import type { RuntimeImports } from "../modules/runtime-imports.js";
+import { block, literal, typeKey } from "../print/code.js";
+import type { ShapeNames } from "./names.js";
 
-const GLOBALS = [
-  "Array",
-  "Date",
-  "Map",
-  "Number",
-  "Record",
-  "RegExp",
-  "Set",
-  "Infinity",
-];
 const BUILTIN_TYPES = {
   Date: "Date",
   bigint: "bigint",
@@ -29,27 +15,14 @@ const BUILTIN_TYPES = {
   Uint8Array: "Bytes",
 };
 
-/** Names shapes, and prints the TypeScript type of what decoding each one gives. */
+/** Prints the TypeScript type of what decoding a shape gives. */
 export class TypePrinter {
   readonly #imports: RuntimeImports;
-  readonly #taken = new UniqueNames([...GLOBALS, ...RUNTIME_NAMES]);
-  readonly #names = new Map<Shape, string>();
-  readonly #uses: Map<Shape, number>;
+  readonly #names: ShapeNames;
 
-  constructor(imports: RuntimeImports, roots: Shape[]) {
-    this.#uses = countUses(roots);
+  constructor(imports: RuntimeImports, names: ShapeNames) {
     this.#imports = imports;
-  }
-
-  /** The shape's declared name or else, if it stands in one place only, `place`. */
-  name(shape: Shape, place: string): string {
-    let name = this.#names.get(shape);
-    if (!name) {
-      const wanted =
-        shape.name || this.#uses.get(shape) !== 1 ? sharedName(shape) : place;
-      this.#names.set(shape, (name = this.#taken.take(wanted)));
-    }
-    return name;
+    this.#names = names;
   }
 
   /** Whether a shape's type is declared once and then goes by its name. */
@@ -67,19 +40,16 @@ export class TypePrinter {
   }
 
   declaration(name: string, shape: Shape): string {
-    const type = this.#definition(shape, unionOf);
-    return `type ${name} =${type.startsWith("\n") ? "" : " "}${type};`;
+    return `type ${name} = ${this.#definition(shape, 72 - name.length)};`;
   }
 
-  #definition(
-    shape: Shape,
-    join = (members: string[]) => members.join(" | "),
-  ): string {
+  /** An object type that is longer than `width` gets a line for each property. */
+  #definition(shape: Shape, width = 70): string {
     switch (shape.kind) {
       case "any":
         return "unknown";
       case "enum":
-        return join(shape.members.map(({ value }) => literal(value)));
+        return shape.members.map(({ value }) => literal(value)).join(" | ");
       case "builtin": {
         const type = BUILTIN_TYPES[shape.type];
         return type === shape.type ? type : this.#imports.use(type);
@@ -102,19 +72,14 @@ export class TypePrinter {
         return `Map<${this.reference(shape.keys)}, ${values}>`;
       }
       case "object":
-        return this.#object(shape);
-      case "union":
-        return join(
-          orNull(shape)
-            ? shape.members.map((member) => this.reference(member))
-            : [
-                ...new Set(
-                  alternatives(shape).map((member) => this.reference(member)),
-                ),
-              ],
-        );
+        return this.#object(shape, width);
+      case "union": {
+        const members = orNull(shape) ? shape.members : alternatives(shape);
+        const types = members.map((member) => this.reference(member));
+        return [...new Set(types)].join(" | ");
+      }
       case "ref":
-        return this.#definition(shape.target, join);
+        return this.#definition(shape.target, width);
       default:
         return shape.kind;
     }
@@ -122,10 +87,12 @@ export class TypePrinter {
 
   #operand(shape: Shape): string {
     const type = this.reference(shape);
-    return /[|&]/.test(type) ? `(${type})` : type;
+    const isCompound =
+      /[|&]/.test(type) && !["array", "record"].includes(shape.kind);
+    return isCompound ? `(${type})` : type;
   }
 
-  #object({ properties, rest }: ObjectShape): string {
+  #object({ properties, rest }: ObjectShape, width: number): string {
     const members = properties.map(
       ({ name, shape, optional, takesUndefined }) =>
         takesUndefined
@@ -135,7 +102,10 @@ export class TypePrinter {
     const others = rest && `{ [key: string]: ${this.reference(rest)} }`;
     if (members.length === 0) return others ?? "Record<string, never>";
     const line = `{ ${members.join(" ").slice(0, -1)} }`;
-    const own = line.length <= 70 ? line : block(members);
+    const own =
+      line.length + (others ? others.length + 3 : 0) <= width
+        ? line
+        : block(members);
     return others ? `${own} & ${others}` : own;
   }
 }

@@ -1,25 +1,28 @@
-import { taggingOf, tupleKeys } from "../../model/forms.js";
+import { tupleKeys, variantsOf, type Variant } from "../../model/forms.js";
 import { pascalCase } from "../../model/names.js";
 import {
   alternatives,
-  reachable,
   resolve,
   type Shape,
   type UnionShape,
 } from "../../model/shape.js";
 import { sharedName } from "../../model/shared-names.js";
 import { block, literal, quote } from "../print/code.js";
+import { keysOf } from "./object.js";
 import type { DecoderWriter } from "./writer.js";
 
 /** The kinds of JSON: how each is recognised, and how a failure names it. */
 const KINDS = {
-  null: { test: "input === null", noun: "null" },
+  null: { test: "", noun: "null" },
   string: { test: 'typeof input === "string"', noun: "a string" },
   number: { test: "isNumber(input)", noun: "a number" },
   boolean: { test: 'typeof input === "boolean"', noun: "a boolean" },
   array: { test: "Array.isArray(input)", noun: "an array" },
   object: { test: "isObject(input)", noun: "an object" },
 };
+
+/** A `switch` compares its cases one by one. */
+const MAX_CASES = 16;
 
 type Kind = keyof typeof KINDS;
 
@@ -76,7 +79,12 @@ export function unionBody(
     if (kind === "number" || kind === "object")
       imports.use(kind === "number" ? "isNumber" : "isObject");
     lines.push(
-      `if (${test}) ${kind === "null" ? "return null;" : choose(writer, takers, type, kind)}`,
+      kind === "null"
+        ? `if (${writer.isNull(shape, "input", "key")}) return null;`
+        : `if (${test}) ${choose(writer, takers, type, kind)}`.replace(
+            " \n",
+            "\n",
+          ),
     );
   }
   const expected = quote(nouns.join(", ").replace(/, ([^,]+)$/, " or $1"));
@@ -92,36 +100,50 @@ function choose(
   type: string,
   kind: string,
 ): string {
-  const { imports } = writer;
-
   if (takers.length === 1)
     return `return ${writer.call(takers[0]!, "input", "key", type + pascalCase(kind))};`;
+  const tagged = variantsOf(takers);
+  if (tagged) return chooseByTag(writer, tagged.tag, tagged.variants, type);
 
-  const tagging = taggingOf(takers);
-  if (tagging) {
-    const cases = takers.map((member, i) => {
-      const values = tagging.values[i]!;
-      const labels = values.map((value) => `case ${literal(value)}:`).join(" ");
-      return `${labels}\n  return ${writer.call(member, "input", "key", type + pascalCase(String(values[0])))};`;
+  const rows = takers.map((member) => {
+    const decode = writer.functionFor(member, type + sharedName(member));
+    const parts = [decode];
+    const object = resolve(member);
+    if (object.kind === "object" && !object.rest) {
+      parts.push(keysOf(writer, object, decode.replace("decode", "")));
+      if (object.properties.every(({ optional }) => optional))
+        parts.push("true");
+    }
+    return `${writer.imports.use("unionMember")}(${parts.join(", ")})`;
+  });
+  const name = `${type}${pascalCase(kind)}s`;
+  return `return ${writer.table(name, "UntaggedUnion", rows)}.decode(input, d, key);`;
+}
+
+function chooseByTag(
+  writer: DecoderWriter,
+  tag: string,
+  variants: Variant[],
+  type: string,
+): string {
+  const { imports } = writer;
+  const placeOf = ({ values }: Variant) => type + pascalCase(String(values[0]));
+  const all = variants.flatMap(({ values }) => values);
+  if (all.length > MAX_CASES) {
+    const rows = variants.map((variant) => {
+      const decode = writer.functionFor(variant.shape, placeOf(variant));
+      return `${imports.use("unionVariant")}(${decode}, ${variant.values.map(literal).join(", ")})`;
     });
-    const [key, all] = [
-      quote(tagging.key),
-      writer.words(`${type}Tags`, tagging.values.flat()),
-    ];
-    cases.push(
-      `default:\n  return ${imports.use("retag")}(input, d, key, ${key}, ${all}, decode${type});`,
-    );
-    return `switch (input[${key}]) ${block(cases)}`;
+    const table = writer.table(`${type}Variants`, "TaggedUnion", rows);
+    return `return ${table}.decode(input, d, key, ${quote(tag)});`;
   }
-  const decoders = takers.map((member) =>
-    writer.functionFor(member, type + sharedName(member)),
+  const cases = variants.flatMap((variant) => [
+    ...variant.values.map((value) => `case ${literal(value)}:`),
+    `  return ${writer.call(variant.shape, "input", "key", placeOf(variant))};`,
+  ]);
+  cases.push(
+    "default:",
+    `  return ${imports.use("retag")}(input, d, key, ${quote(tag)}, ${writer.list(`${type}Tags`, all)}, decode${type});`,
   );
-  const nests = takers.some((member) =>
-    [...reachable(member)].some((inner) => inner.kind === "union"),
-  );
-  const listed =
-    decoders.length > 3
-      ? block(decoders.map((name) => `${name},`)).slice(1, -1)
-      : decoders.join(", ");
-  return `return ${imports.use("oneOf")}<${type}>(input, d, key, [${listed}]${nests ? ", true" : ""});`;
+  return `\n  switch (input[${quote(tag)}]) ${block(cases).replaceAll("\n", "\n  ")}`;
 }

@@ -4,6 +4,7 @@ import {
   listConstraints,
   type Bound,
   type ConstraintName,
+  type Constraints,
 } from "../../model/constraints.js";
 import { tupleKeys } from "../../model/forms.js";
 import { pascalCase, UniqueNames } from "../../model/names.js";
@@ -25,7 +26,8 @@ import {
   type Module,
   type Statement,
 } from "../print/code.js";
-import { printData } from "../print/data.js";
+import { constantName, ShapeNames } from "./names.js";
+import { takesNullAsText } from "./null-as-text.js";
 import { objectBody } from "./object.js";
 import { unionBody } from "./union.js";
 import { RuntimeImports } from "../modules/runtime-imports.js";
@@ -38,12 +40,18 @@ const BUILTIN_DECODERS = {
   Uint8Array: "bytes",
 };
 
+const SCALARS = ["string", "number", "boolean", "null"];
+
+/** A longer enum is looked up in a set. */
+const MAX_SCANNED = 16;
+
 /** Writes `decoders.ts`: for each shape, one function that checks a value and builds it. */
 export class DecoderWriter {
   readonly imports = new RuntimeImports();
   readonly types: TypePrinter;
+  readonly #names: ShapeNames;
   readonly #statements: Statement[] = [];
-  readonly #functions = new Map<Shape, string>();
+  readonly #functions = new Map<Shape | string, string>();
   readonly #constants = new Map<string, string>();
   readonly #constantNames = new UniqueNames();
   readonly #exported: Set<Shape>;
@@ -51,7 +59,8 @@ export class DecoderWriter {
   constructor(tools: Tool[]) {
     const roots = tools.map((tool) => tool.arguments);
     this.#exported = new Set(roots);
-    this.types = new TypePrinter(this.imports, roots);
+    this.#names = new ShapeNames(roots);
+    this.types = new TypePrinter(this.imports, this.#names);
   }
 
   forTool({ name, arguments: shape }: Tool): string {
@@ -65,24 +74,34 @@ export class DecoderWriter {
     const imports = this.imports.statements(extension).join("\n");
     return {
       path: "decoders.ts",
-      sections: [{ code: imports }, { bulk: this.#statements }],
+      sections: [{ code: imports }, { bulk: this.#statements, wrap: true }],
     };
   }
 
   /** An expression that decodes `input`, found under `key`. `place` may name the type. */
   call(shape: Shape, input: string, key: string, place: string): string {
+    const other = !shape.constraints && orNull(shape);
+    if (!other) return this.plainCall(shape, input, key, place);
+    return `${this.isNull(shape, input, key)} ? null : ${this.plainCall(other, input, key, place)}`;
+  }
+
+  /** As `call`, but never a conditional expression. */
+  plainCall(shape: Shape, input: string, key: string, place: string): string {
     if (!shape.constraints) {
       if (shape.kind === "enum" && !this.types.isDeclared(shape))
         return this.#literal(shape, input, key, place);
-      if (["string", "number", "boolean", "null"].includes(shape.kind))
+      if (SCALARS.includes(shape.kind))
         return `d.${shape.kind}(${input}, ${key})`;
-      if (isStringList(shape))
-        return `d.keptStrings(${input}) ?? ${this.functionFor(shape, place)}(${input}, d, ${key})`;
-      const other = orNull(shape);
-      if (other)
-        return `${input} === null ? null : ${this.call(other, input, key, place)}`;
+      if (isStringList(shape)) return `d.strings(${input}, ${key})`;
     }
     return `${this.functionFor(shape, place)}(${input}, d, ${key})`;
+  }
+
+  /** A test of whether null was meant, for a shape that takes it. */
+  isNull(shape: Shape, input: string, key: string): string {
+    return takesNullAsText(shape)
+      ? `${input} === null`
+      : `d.isNull(${input}, ${key})`;
   }
 
   /** The name of a function that decodes the shape, which is written on first use. */
@@ -90,12 +109,13 @@ export class DecoderWriter {
     if (shape.kind === "any") return this.imports.use("json");
     if (shape.kind === "builtin")
       return this.imports.use(BUILTIN_DECODERS[shape.type]);
-    const known = this.#functions.get(shape);
+    const identity = identityOf(shape);
+    const known = this.#functions.get(identity);
     if (known) return known;
 
-    const type = this.types.name(shape, place);
+    const type = this.#names.take(shape, place);
     const name = `decode${type}`;
-    this.#functions.set(shape, name);
+    this.#functions.set(identity, name);
     const body = this.#body(resolve(shape), shape, type);
     if (this.types.isDeclared(shape))
       this.#statements.push({
@@ -113,7 +133,7 @@ export class DecoderWriter {
   constant(wanted: string, value: string): string {
     let name = this.#constants.get(value);
     if (!name) {
-      name = this.#constantNames.take(wanted);
+      name = this.#constantNames.take(constantName(wanted));
       this.#constants.set(value, name);
       this.#statements.push({ text: `const ${name} = ${value};` });
     }
@@ -121,13 +141,20 @@ export class DecoderWriter {
   }
 
   /** A list as a constant, so that no call has to build it. */
-  words(wanted: string, values: (string | number | boolean)[]): string {
-    const line = list(values);
-    const text =
-      line.length <= 72
-        ? line
-        : printData(values, undefined, wanted.length + 24);
-    return this.constant(wanted, `${text} as const`);
+  list(wanted: string, values: (string | number | boolean)[]): string {
+    return this.constant(wanted, `${list(values)} as const`);
+  }
+
+  /** An instance of a class of the runtime, which reads its rows on first use. */
+  table(wanted: string, runtimeClass: string, rows: string[]): string {
+    const name = this.#constantNames.take(constantName(wanted));
+    const start = `const ${name} = /* @__PURE__ */ new ${this.imports.use(runtimeClass)}(() => [`;
+    const line = `${start}${rows.join(", ")}]);`;
+    const lines = [start, ...rows.map((row) => `  ${row},`), "]);"];
+    this.#statements.push({
+      text: line.length <= 80 ? line : lines.join("\n"),
+    });
+    return name;
   }
 
   /** `own` is what the function returns: `shape` itself, or the ref that stands for it. */
@@ -141,7 +168,10 @@ export class DecoderWriter {
         return objectBody(this, shape, place);
       case "union":
         return orNull(shape)
-          ? [`return ${this.call(shape, "input", "key", `${place}Value`)};`]
+          ? [
+              `if (${this.isNull(shape, "input", "key")}) return null;`,
+              `return ${this.call(orNull(shape)!, "input", "key", `${place}Value`)};`,
+            ]
           : unionBody(this, shape, place);
       case "array":
         return this.#array(shape, place);
@@ -150,7 +180,9 @@ export class DecoderWriter {
       case "record":
         return this.#record(shape, place);
       case "enum":
-        return [`return ${this.#literal(shape, "input", "key", place)};`];
+        return [
+          `return ${this.#literal(shape, "input", "key", place, this.types.reference(own))};`,
+        ];
       default: {
         const call = this.call(
           { ...shape, constraints: undefined },
@@ -163,7 +195,7 @@ export class DecoderWriter {
         return [
           `const value = ${call};`,
           `if (value === ${invalid}) return ${invalid};`,
-          ...this.#checks(shape, place),
+          ...this.#checks(shape.constraints, place),
           "return value;",
         ];
       }
@@ -175,25 +207,30 @@ export class DecoderWriter {
     input: string,
     key: string,
     place: string,
+    type?: string,
   ): string {
     const values = members.map(({ value }) => value);
-    return `d.literal(${input}, ${key}, ${this.words(`${place}Values`, values)})`;
+    const name = `${place}Values`;
+    if (values.length <= MAX_SCANNED)
+      return `d.literal(${input}, ${key}, ${this.list(name, values)})`;
+    const set = `/* @__PURE__ */ new Set(${list(values)})`;
+    return `d.among<${type}>(${input}, ${key}, ${this.constant(name, set)})`;
   }
 
   #array(shape: ArrayShape, place: string): string[] {
     const item = this.call(shape.items, "raw[i]", "i", `${place}Item`);
     const type = this.types.reference(shape.items);
     const fill = [
-      "const raw = d.openArray(input, key);",
-      `if (raw === undefined) return ${this.imports.use("INVALID")};`,
-      `const value = d.keeps ? (raw as Array<${type}>) : Array<${type}>(raw.length);`,
-      `for (let i = 0; i < raw.length; i++) {\n  const item = ${item};\n  if (!d.keeps) value[i] = item;\n}`,
+      `const value = d.listFor<${type}>(raw);`,
+      `for (let i = 0; i < raw.length && !d.stopped; i++) ${block([`const item = ${item};`, "if (!d.inPlace) value[i] = item;"])}`,
     ];
-    return this.#closeList(
+    const result = shape.set ? "d.converted(new Set(value))" : "value";
+    return this.#listBody(
       shape,
       place,
+      "d.openArray(input, key)",
       fill,
-      shape.set ? "d.converted(new Set(value))" : "value",
+      result,
     );
   }
 
@@ -202,17 +239,15 @@ export class DecoderWriter {
     const least = elements.filter(({ optional }) => !optional).length;
     const keys = tupleKeys(shape);
     const calls = elements.map((element, i) =>
-      this.call(
+      this.plainCall(
         element.shape,
         `raw[${i}]`,
         String(i),
         place + pascalCase(element.label ?? `Item${i}`),
       ),
     );
-    const bounds = `${least}, ${rest ? "Infinity" : elements.length}${keys ? `, ${this.words(`${place}Keys`, keys)}` : ""}`;
+    const bounds = `${least}, ${rest ? "Infinity" : elements.length}${keys ? `, ${this.list(`${place}Keys`, keys)}` : ""}`;
     const fill = [
-      `const raw = ${this.imports.use("openTuple")}(input, d, key, ${bounds});`,
-      `if (raw === undefined) return ${this.imports.use("INVALID")};`,
       `const value: ${this.types.reference(own)} = [${calls.slice(0, least).join(", ")}];`,
       ...calls
         .slice(least)
@@ -223,21 +258,31 @@ export class DecoderWriter {
     ];
     if (rest)
       fill.push(
-        `for (let i = ${elements.length}; i < raw.length; i++) value[i] = ${this.call(rest, "raw[i]", "i", `${place}Rest`)};`,
+        `for (let i = ${elements.length}; i < raw.length && !d.stopped; i++) ${block([`value[i] = ${this.call(rest, "raw[i]", "i", `${place}Rest`)};`])}`,
       );
-    return this.#closeList(shape, place, fill, "value");
+    const open = `${this.imports.use("openTuple")}(input, d, key, ${bounds})`;
+    return this.#listBody(shape, place, open, fill, "value");
   }
 
-  #closeList(
+  /** The length is checked first, so that no item of too long a list costs work. */
+  #listBody(
     shape: Shape,
     place: string,
+    open: string,
     fill: string[],
     result: string,
   ): string[] {
-    const checks = this.#checks(shape, place);
-    return checks.length > 0
-      ? [...fill, "d.close(value);", ...checks, `return ${result};`]
-      : [...fill, `return d.close(${result});`];
+    const { uniqueItems, ...lengths } = shape.constraints ?? {};
+    const checks = this.#checks(uniqueItems && { uniqueItems }, place);
+    return [
+      `const raw = ${open};`,
+      `if (raw === undefined) return ${this.imports.use("INVALID")};`,
+      ...this.#checks(lengths, place, "raw", "refuseLength"),
+      ...fill,
+      ...(checks.length > 0
+        ? ["d.close(value);", ...checks, `return ${result};`]
+        : [`return d.close(${result});`]),
+    ];
   }
 
   #record({ keys, values, map }: RecordShape, place: string): string[] {
@@ -250,14 +295,21 @@ export class DecoderWriter {
   }
 
   /** Stops at the first failure, so that a length limit also bounds a pattern's work. */
-  #checks({ constraints }: Shape, place: string): string[] {
+  #checks(
+    constraints: Constraints | undefined,
+    place: string,
+    subject = "value",
+    refuse = "refuse",
+  ): string[] {
     return listConstraints(constraints).map(([name, bound]) => {
       const { test, wording } = CONSTRAINTS[name];
-      const code = test(this.#boundCode(name, bound, place));
+      const code = test(this.#boundCode(name, bound, place)).replace(
+        "value",
+        subject,
+      );
       const helper = /^(\w+)\(/.exec(code);
       if (helper) this.imports.use(helper[1]!);
-      const failed = /[<>]/.test(code) ? `!(${code})` : `!${code}`;
-      return `if (${failed}) return d.refuse(key, ${quote(wording(String(bound)))}, value);`;
+      return `if (${negate(code)}) return d.${refuse}(key, ${quote(wording(String(bound)))}, ${subject});`;
     });
   }
 
@@ -270,6 +322,25 @@ export class DecoderWriter {
       `/* @__PURE__ */ new RegExp(${literal(bound)}, "u")`,
     );
   }
+}
+
+const OPPOSITES: Record<string, string> = {
+  "<": ">=",
+  "<=": ">",
+  ">": "<=",
+  ">=": "<",
+};
+
+/** Sound for comparisons too, as NaN is refused before any check. */
+function negate(test: string): string {
+  const opposite = test.replace(/[<>]=?/, (operator) => OPPOSITES[operator]!);
+  return opposite === test ? `!${test}` : opposite;
+}
+
+/** Scalars that differ only in their descriptions share a decoder. */
+function identityOf(shape: Shape): Shape | string {
+  if (!SCALARS.includes(shape.kind)) return shape;
+  return `${shape.kind} ${shape.name} ${JSON.stringify(shape.constraints)}`;
 }
 
 function isStringList(shape: Shape): boolean {

@@ -2,10 +2,11 @@ import type { Json } from "../../model/json.js";
 
 /**
  * A stretch of a generated file. `bulk` statements are laid out by us and hidden
- * from Prettier, whose parser would take seconds over a large catalog. Other
+ * from Prettier, whose parser would take seconds over a large catalog, except
+ * that those to `wrap` need no hiding once their long lines are broken. Other
  * `code` is written as Prettier's defaults would have it.
  */
-export type Section = { code: string } | { bulk: Statement[] };
+export type Section = { code: string } | { bulk: Statement[]; wrap?: true };
 
 export interface Statement {
   comment?: string | undefined;
@@ -76,20 +77,6 @@ export function block(lines: string[]): string {
   return lines.length > 0
     ? `{\n  ${lines.join("\n").replaceAll("\n", "\n  ")}\n}`
     : "{}";
-}
-
-/** The longest expression that stays on one line in bulk code. */
-export const MAX_LINE = 100;
-
-/** A union type, with a member on each line if it is long. */
-export function unionOf(members: string[]): string {
-  const line = members.join(" | ");
-  return line.length <= MAX_LINE - 30 || members.length === 1
-    ? line
-    : members
-        .map((member) => `\n| ${member}`)
-        .join("")
-        .replaceAll("\n", "\n  ");
 }
 
 /** An import or export list, wrapped as Prettier would wrap it. */

@@ -3,6 +3,7 @@ import type { Json } from "../../model/json.js";
 import { HEADER, type Module, type Statement } from "./code.js";
 import { printData } from "./data.js";
 import type { Formatter } from "./prettier.js";
+import { wrapStatement } from "./wrap.js";
 
 /** ESLint and oxlint leave such a file alone. `eslint --fix` would delete an unused directive. */
 const PREAMBLE = `// ${HEADER}
@@ -11,6 +12,9 @@ const PREAMBLE = `// ${HEADER}
 
 /** Characters that take exactly one column, so that we can measure lines ourselves. */
 const NOT_NARROW = /[^\n\t -~\u00a0-\u02ff\u0370-\u0482\u2010-\u2027\u20ac]/;
+
+/** Under other options than the defaults, how many statements Prettier is given. */
+const MAX_FORMATTED = 600;
 
 /** A plugin may move code or drop unused imports, so it must see the whole file. */
 const needsWholeFile = (options: Options): boolean =>
@@ -40,16 +44,28 @@ export async function styleModule(
 ): Promise<string> {
   const own = sectionOptions(options);
   const parts = sections.map(async (section) => {
-    if ("bulk" in section) return styleBulk(section.bulk, options);
-    return own
-      ? (await formatter.format(section.code, own, path)).trimEnd()
-      : section.code;
+    let code: string;
+    if ("code" in section) code = section.code;
+    else if (!section.wrap) return styleBulk(section.bulk, options);
+    else if (!own && !needsWholeFile(options))
+      return section.bulk.map(wrapOrHide).join("\n\n");
+    else if (section.bulk.length > MAX_FORMATTED)
+      return styleBulk(section.bulk.map(wrapped), options);
+    else code = section.bulk.map(({ text }) => text).join("\n\n");
+    return own ? (await formatter.format(code, own, path)).trimEnd() : code;
   });
   const text = `${PREAMBLE}\n\n${(await Promise.all(parts)).join("\n\n")}\n`;
   return needsWholeFile(options)
     ? formatter.format(text, options, path)
     : withLineEnds(text, options);
 }
+
+const wrapped = ({ text }: Statement): Statement => ({
+  text: wrapStatement(text) ?? text,
+});
+
+const wrapOrHide = ({ text }: Statement): string =>
+  wrapStatement(text) ?? `// prettier-ignore\n${text}`;
 
 function styleBulk(statements: Statement[], options: Options): string {
   let text = statements

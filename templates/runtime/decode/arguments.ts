@@ -4,18 +4,24 @@ import type {
   Issue,
   Parsed,
 } from "../dispatch/calls.js";
-import { shorten } from "./wording.js";
-import { Decoder, TooLarge, type Decode, type Repairs } from "./decoder.js";
-import { readJson } from "./json-reader.js";
-import { platform } from "./platform.js";
+import { Decoder, type Decode } from "./decoder.js";
+import { readJson } from "./json-text.js";
+import {
+  checkText,
+  MAX_BYTES,
+  MAX_DEPTH,
+  MAX_VALUES,
+  STEPS_PER_VALUE,
+} from "./limits.js";
+import { MAX_FAULTS, TooLarge, type Fault } from "./pass.js";
+import { choices, shorten } from "./wording.js";
 
-const MAX_BYTES = 16 * 1024 * 1024;
-const MAX_DEPTH = 128;
 const LINES_SHOWN = 10;
 const NO_REPAIRS: readonly Issue[] = /* @__PURE__ */ Object.freeze([]);
 
 /** Kept between calls, since making one costs as much as a small decoding. */
-let last: Decoder | undefined;
+let sharedDecoder: Decoder | undefined;
+let isSharedDecoderIdle = false;
 
 /** Turns what a model sent into a tool's arguments. Never throws. */
 export function parse<T>(
@@ -25,30 +31,26 @@ export function parse<T>(
 ): Parsed<T> {
   const maxBytes = limits?.maxArgumentBytes ?? MAX_BYTES;
   const maxDepth = limits?.maxDepth ?? MAX_DEPTH;
+  const maxValues = limits?.maxValues ?? MAX_VALUES;
   try {
-    if (typeof raw === "string" && exceeds(raw, maxBytes))
-      throw new TooLarge("size");
+    if (typeof raw === "string") checkText(raw, maxBytes, maxValues);
     return (
-      quickly(decode, raw, maxBytes, maxDepth) ??
-      carefully(decode, raw, maxBytes, maxDepth)
+      quickly(decode, raw, maxBytes, maxDepth, maxValues) ??
+      carefully(decode, raw, maxBytes, maxDepth, maxValues)
     );
   } catch (error) {
     // A RangeError is the stack's own limit, under a generous `maxDepth`.
     if (!(error instanceof TooLarge || error instanceof RangeError))
       return failure("invalid_arguments", "The arguments are not plain data.");
-    return failure(
-      "too_large",
-      error.message === "size"
-        ? `The arguments are larger than ${maxBytes} bytes.`
-        : `The arguments are nested deeper than ${maxDepth} levels.`,
-    );
+    const excesses: Record<string, string> = {
+      size: `are larger than ${maxBytes} bytes`,
+      values: `hold more than ${maxValues} values`,
+      work: "hold too many values to check",
+    };
+    const excess =
+      excesses[error.message] ?? `are nested deeper than ${maxDepth} levels`;
+    return failure("too_large", `The arguments ${excess}.`);
   }
-}
-
-function exceeds(text: string, maxBytes: number): boolean {
-  if (text.length * 3 <= maxBytes) return false;
-  if (text.length > maxBytes) return true;
-  return new platform.TextEncoder().encode(text).length > maxBytes;
 }
 
 function quickly<T>(
@@ -56,22 +58,24 @@ function quickly<T>(
   raw: unknown,
   maxBytes: number,
   maxDepth: number,
+  maxValues: number,
 ): Parsed<T> | undefined {
   const isText = typeof raw === "string";
   const input = isText ? parseJson(raw) : raw;
-  const d = last?.isIdle ? last : (last = new Decoder());
-  d.isIdle = false;
-  d.keeps = isText;
-  d.room = maxBytes;
+  if (input === undefined) return undefined;
+  const d = isSharedDecoderIdle ? sharedDecoder! : new Decoder();
+  isSharedDecoderIdle = false;
+  d.inPlace = isText;
+  d.sizeBudget = maxBytes;
+  d.workBudget = maxValues * STEPS_PER_VALUE;
   d.maxDepth = maxDepth;
   const value = decode(input, d, "");
   d.spend(0);
-  if (d.faults > 0) return (last = undefined);
-  const repairs =
-    d.repairs.length > 0 ? listed(d.repairs.splice(0)) : NO_REPAIRS;
-  d.strictForms = 0;
-  d.memory = undefined;
-  d.isIdle = true;
+  if (d.faultCount > 0) return undefined;
+  const repairs = d.nullCount > 0 ? takeRepairs(d) : NO_REPAIRS;
+  d.reset();
+  if (sharedDecoder !== d) sharedDecoder = d;
+  isSharedDecoderIdle = true;
   return { ok: true, value, repairs };
 }
 
@@ -88,10 +92,13 @@ function carefully<T>(
   raw: unknown,
   maxBytes: number,
   maxDepth: number,
+  maxValues: number,
 ): Parsed<T> {
   const d = new Decoder();
   d.careful = true;
-  d.room = maxBytes;
+  d.faultBudget = MAX_FAULTS;
+  d.sizeBudget = maxBytes;
+  d.workBudget = maxValues * STEPS_PER_VALUE;
   d.maxDepth = maxDepth;
 
   let input = raw;
@@ -100,7 +107,7 @@ function carefully<T>(
       input = undefined;
       break;
     }
-    const read = readJson(input, maxDepth);
+    const read = readJson(input, maxDepth, maxValues);
     if (read.ok === false) return failure(read.kind, read.message);
     if (layer > 0) d.repair("", "read JSON out of a string", input);
     for (const message of read.repairs) d.repair("", message, input);
@@ -108,25 +115,46 @@ function carefully<T>(
   }
   input ??= d.repair("", "read no arguments as {}", {});
 
-  const value = decode(input, d, "");
-  d.spend(0);
-  if (d.faults === 0) return { ok: true, value, repairs: listed(d.repairs) };
-  const lines = d.issues.slice(0, LINES_SHOWN).map(({ path, message }) => {
-    return `- ${shorten(path || "arguments", 100)}: ${shorten(message, 250)}`;
-  });
-  if (d.faults > lines.length)
-    lines.push(`- and ${d.faults - lines.length} more`);
-  const message = `The arguments are invalid:\n${lines.join("\n")}`;
-  const error = { kind: "invalid_arguments" as const, message };
-  return { ok: false, error: { ...error, issues: d.issues } };
+  try {
+    const value = decode(input, d, "");
+    d.spend(0);
+    if (d.faultCount === 0) return { ok: true, value, repairs: takeRepairs(d) };
+  } catch (error) {
+    // The faults that were found by then say more than the limit does.
+    const isOutOfWork = error instanceof TooLarge && error.message === "work";
+    if (!isOutOfWork || d.faults.length === 0) throw error;
+  }
+  return invalidArguments(withHints(d.faults));
 }
 
-function listed(repairs: Repairs, list: Issue[] = []): Issue[] {
-  for (const repair of repairs) {
-    if (Array.isArray(repair)) listed(repair, list);
-    else list.push(repair);
-  }
-  return list;
+function takeRepairs(d: Decoder): Issue[] {
+  const repairs = d.repairs.splice(0);
+  const unlisted = d.repairCount + d.nullCount - repairs.length;
+  if (unlisted > 0)
+    repairs.push({ path: "", message: `made ${unlisted} more repairs` });
+  return repairs;
+}
+
+/** Only the lines that the model is shown get a guess at what it meant. */
+function withHints(faults: readonly Fault[]): Issue[] {
+  return faults.slice(0, MAX_FAULTS).map((fault, i) => {
+    const { path, message, sent, allowed } = fault;
+    if (!allowed) return { path, message };
+    const hinted = i < LINES_SHOWN ? sent : undefined;
+    return { path, message: `${message}. ${choices(hinted, [...allowed])}` };
+  });
+}
+
+/** The failure that tells a model of the first of these issues. */
+export function invalidArguments(issues: Issue[]): Parsed<never> {
+  const lines = issues.slice(0, LINES_SHOWN).map(({ path, message }) => {
+    return `- ${shorten(path || "arguments", 100)}: ${shorten(message, 250)}`;
+  });
+  const more = issues.length - lines.length;
+  if (more > 0)
+    lines.push(`- and ${issues.length < MAX_FAULTS ? more : "many"} more`);
+  const message = `The arguments are invalid:\n${lines.join("\n")}`;
+  return { ok: false, error: { kind: "invalid_arguments", message, issues } };
 }
 
 function failure(kind: FailureKind, message: string): Parsed<never> {

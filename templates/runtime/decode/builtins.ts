@@ -5,6 +5,7 @@ import { isDateTime } from "./checks.js";
 import { digitsOf } from "./numbers.js";
 import type { Decoder } from "./decoder.js";
 import type { Key } from "./wording.js";
+import { COSTLY } from "./pass.js";
 import { platform, type Url } from "./platform.js";
 
 /** Parsing longer digits takes more than linear time. */
@@ -12,6 +13,7 @@ const MAX_DIGITS = 4096;
 
 export function date(input: unknown, d: Decoder, key: Key): Date {
   if (input instanceof Date && !Number.isNaN(+input)) return new Date(+input);
+  d.work(COSTLY);
   if (typeof input === "string" && isDateTime(input)) {
     const offset = /([+-]\d\d):?(\d\d)?$/.exec(input);
     const zone = offset ? `${offset[1]}:${offset[2] ?? "00"}` : "Z";
@@ -27,6 +29,7 @@ export function bigint(input: unknown, d: Decoder, key: Key): bigint {
   if (typeof input === "bigint") return input;
   const isText = typeof input === "string" || (d.careful && digitsOf(input));
   const text = isText ? d.string(input, key) : "";
+  d.work(text.length >> 1);
   if (text.length <= MAX_DIGITS && /^-?\d+$/.test(text))
     return d.converted(BigInt(text));
   return d.refuse(key, `a string of 1 to ${MAX_DIGITS} digits`, input);
@@ -55,6 +58,7 @@ function convert<T>(
 ): T {
   if (typeof input !== "string") return d.refuse(key, expected, input);
   d.spend(input.length);
+  d.work(COSTLY);
   try {
     return d.converted(build(input));
   } catch {

@@ -1,73 +1,36 @@
-import type { Issue } from "../dispatch/calls.js";
-import { digitsOf, exactly } from "./numbers.js";
-import { choices, joinPath, show, type Key, type Literal } from "./wording.js";
-import { readJson } from "./json-reader.js";
+import { readJson, readScalar, type JsonReading } from "./json-text.js";
+import { otherLiteral } from "./literals.js";
+import { digitsOf, exactly, isNumber } from "./numbers.js";
+import { COSTLY, INVALID, Pass, TooLarge } from "./pass.js";
+import type { Key, Literal } from "./wording.js";
 
 /** Checks `input`, which sits under `key` in its parent, and builds its value. */
 export type Decode<T> = (input: unknown, d: Decoder, key: Key) => T;
 
 export type Fields = Record<string, unknown>;
 
-/** A union adds its member's list whole, since copying at each level adds up. */
-export type Repairs = (Issue | Repairs)[];
-
 type Raw<T> = { [K in keyof T]: unknown };
-
-/** Stands in for a refused value. Whatever is built around it is thrown away. */
-export const INVALID = undefined as never;
-
-export const MAX_ISSUES = 50;
-
-export class TooLarge extends Error {}
 
 export function isObject(input: unknown): input is Fields {
   return typeof input === "object" && input !== null && !Array.isArray(input);
 }
 
-export function isNumber(input: unknown): boolean {
-  return typeof input === "number" || typeof input === "symbol";
-}
+const isBoolean = (input: unknown): boolean => typeof input === "boolean";
+
+export const isNullAsText = (input: unknown): boolean =>
+  input === "null" || input === "Null" || input === "NULL";
+
+/** What models write where they have no value, but which may also mean one. */
+const PLACEHOLDER = /^(?:\s*|none|nil|undefined|n\/a)$/i;
 
 /**
- * The state of one pass over a call's arguments. A quick pass only counts
- * faults. If it finds any, a careful pass runs the same decoders again, which
- * then repair what has one reading and describe the rest.
+ * The steps that generated decoders are made of. Each handles valid input in a
+ * few lines and leaves the rest to another method, as engines inline only so much.
  */
-export class Decoder {
-  careful = false;
-  /**
-   * The input is our own, fresh from `JSON.parse`, and nothing in it has had to
-   * change so far. What is checked is then kept as it is, and not built again.
-   */
-  keeps = false;
-  /** A quick pass has ended well, and left it fit for the next. */
-  isIdle = false;
-  faults = 0;
-  issues: Issue[] = [];
-  /** The depth of the outermost fault. */
-  reach = 0;
-  repairs: Repairs = [];
-  /** How many repairs only a careful pass makes. */
-  slips = 0;
-  /** How many values came in one of the forms of a strict catalog. */
-  strictForms = 0;
-  /** How many more characters and elements may follow. Checked by `spend`. */
-  room = 0;
-  depth = 0;
-  maxDepth = 0;
-  /** What a failed check found, for the refusal that follows it. */
-  finding = "";
-  /** A union is trying its members, so a value may be decoded again. */
-  branching = false;
-  /** Work that must not be repeated. */
-  memory: Map<unknown, Map<unknown, unknown>> | undefined;
-  private readonly keys: Key[] = [];
-  /** The last path at each depth, which its siblings' paths then share. */
-  private readonly paths: { key: Key; text: string }[] = [];
-
+export class Decoder extends Pass {
   string(input: unknown, key: Key): string {
     if (typeof input !== "string") return this.otherString(input, key);
-    this.room -= input.length;
+    this.sizeBudget -= input.length;
     return input;
   }
 
@@ -75,6 +38,24 @@ export class Decoder {
     const digits = this.careful ? digitsOf(input) : undefined;
     if (digits === undefined) return this.refuse(key, "a string", input);
     return this.repair(key, "read a number as a string", digits);
+  }
+
+  /** A list of strings, which mostly needs no steps in and out. */
+  strings(input: unknown, key: Key): string[] {
+    if (!this.inPlace || !Array.isArray(input) || this.depth >= this.maxDepth)
+      return this.otherStrings(input, key);
+    for (let i = 0; i < input.length; i++)
+      if (typeof input[i] !== "string") return this.otherStrings(input, key);
+    return input;
+  }
+
+  private otherStrings(input: unknown, key: Key): string[] {
+    const raw = this.openArray(input, key);
+    if (raw === undefined) return INVALID;
+    const value = Array<string>(raw.length);
+    for (let i = 0; i < raw.length && !this.stopped; i++)
+      value[i] = this.string(raw[i], i);
+    return this.close(value);
   }
 
   number(input: unknown, key: Key): number {
@@ -93,13 +74,20 @@ export class Decoder {
 
   boolean(input: unknown, key: Key): boolean {
     if (typeof input === "boolean") return input;
-    const sent = this.unwrap(input, key, (value) => typeof value === "boolean");
+    const sent = this.unwrap(input, key, isBoolean);
     if (typeof sent === "boolean") return sent;
     return this.refuse(key, "true or false", input);
   }
 
   null(input: unknown, key: Key): null {
-    return input === null ? null : this.refuse(key, "null", input);
+    return this.isNull(input, key) ? null : this.refuse(key, "null", input);
+  }
+
+  /** Whether null was meant, for a type that does not take the text "null". */
+  isNull(input: unknown, key: Key): boolean {
+    if (input === null) return true;
+    if (!this.careful || !isNullAsText(input)) return false;
+    return this.repair(key, 'read "null" as null', true);
   }
 
   literal<const T extends Literal>(
@@ -109,42 +97,46 @@ export class Decoder {
   ): T {
     for (let i = 0; i < allowed.length; i++)
       if (allowed[i] === input) return input as T;
-    return this.otherLiteral(input, key, allowed) as T;
+    return otherLiteral(input, this, key, allowed);
   }
 
-  private otherLiteral(input: unknown, key: Key, allowed: readonly Literal[]) {
-    if (!this.careful) return this.fault(key, "");
-    const takes = (kind: string) => allowed.some((v) => typeof v === kind);
-    const read = (value: unknown) => (isNumber(value) ? exactly(value) : value);
-    const fits = (value: unknown) => allowed.includes(read(value) as Literal);
-    const sent = takes("string") ? input : this.unwrap(input, key, fits);
-    if (fits(sent)) return read(sent);
-
-    const digits = takes("number") ? undefined : digitsOf(input);
-    const text = typeof input === "string" ? input.toLowerCase() : digits;
-    const [meant, rival] = allowed.filter(
-      (value) => typeof value === "string" && value.toLowerCase() === text,
-    );
-    if (meant !== undefined && rival === undefined)
-      return this.repair(key, `read ${show(input)} as ${show(meant)}`, meant);
-    if (!this.reports) return this.fault(key, "");
-    const problem = input === undefined ? "is missing" : `got ${show(input)}`;
-    return this.fault(key, `${problem}. ${choices(input, allowed)}`);
+  /** One of many literals. */
+  among<T extends Literal>(input: unknown, key: Key, all: Set<Literal>): T {
+    if (all.has(input as T)) return input as T;
+    return otherLiteral(input, this, key, all) as T;
   }
 
-  /** Whether an optional property that takes no null is there. */
+  /** Whether an optional property that takes neither null nor "null" is there. */
   given(input: unknown, key: Key): boolean {
-    return input === null ? this.absent(key) : input !== undefined;
+    if (input === undefined) return false;
+    return (input !== null && !this.careful) || this.otherGiven(input, key);
   }
 
-  private absent(key: Key): false {
-    this.keeps = false;
-    const message = "read null as absent";
-    this.repairs.push({ path: this.pathTo(key), message });
-    return false;
+  private otherGiven(input: unknown, key: Key): boolean {
+    if (!isNullAsText(input)) return this.otherGivenText(input, key);
+    return this.repair(key, 'read "null" as absent', false);
   }
 
-  // `open` and `openArray` call nothing for valid input: the optimiser inlines only so much.
+  /** Whether an optional property that takes "null", but no null, is there. */
+  givenText(input: unknown, key: Key): boolean {
+    if (input === undefined) return false;
+    return (input !== null && !this.careful) || this.otherGivenText(input, key);
+  }
+
+  private otherGivenText(input: unknown, key: Key): boolean {
+    if (input !== null) return this.defined(input, key);
+    this.nullCount++;
+    this.list(key, "read null as absent");
+    return this.converted(false);
+  }
+
+  /** Whether an optional property that takes null is there. */
+  defined(input: unknown, key: Key): boolean {
+    if (this.careful && this.describes && typeof input === "string")
+      if (input.length < 16 && PLACEHOLDER.test(input))
+        this.placeholderPath = this.pathTo(key);
+    return input !== undefined;
+  }
 
   /** Steps into an object. Unless it is refused, `end` or `close` must follow. */
   open<T = Fields>(input: unknown, key: Key): Raw<T> | undefined {
@@ -152,7 +144,8 @@ export class Decoder {
       typeof input !== "object" ||
       input === null ||
       Array.isArray(input) ||
-      this.depth >= this.maxDepth
+      this.depth >= this.maxDepth ||
+      this.stopped
     )
       return this.otherObject(input, key);
     this.keys[this.depth++] = key;
@@ -160,6 +153,7 @@ export class Decoder {
   }
 
   private otherObject<T>(input: unknown, key: Key): Raw<T> | undefined {
+    if (this.stopped) return undefined;
     const sent = this.unwrap(input, key, isObject);
     if (!isObject(sent)) return this.refuse(key, "an object", input);
     this.enter(key);
@@ -170,16 +164,19 @@ export class Decoder {
   openArray(input: unknown, key: Key): readonly unknown[] | undefined {
     if (
       !Array.isArray(input) ||
-      input.length > this.room ||
-      this.depth >= this.maxDepth
+      input.length > this.sizeBudget ||
+      this.depth >= this.maxDepth ||
+      this.stopped
     )
       return this.otherArray(input, key);
-    this.room -= input.length;
+    this.sizeBudget -= input.length;
+    this.workBudget -= input.length;
     this.keys[this.depth++] = key;
     return input;
   }
 
   private otherArray(input: unknown, key: Key): readonly unknown[] | undefined {
+    if (this.stopped) return undefined;
     const sent =
       input instanceof Set
         ? [...input]
@@ -190,134 +187,70 @@ export class Decoder {
     return sent;
   }
 
-  enter(key: Key): void {
-    if (this.depth >= this.maxDepth) throw new TooLarge("depth");
-    this.keys[this.depth++] = key;
+  /** Where the items of an open array go. */
+  listFor<T>(raw: readonly unknown[]): T[] {
+    return this.inPlace ? (raw as T[]) : Array<T>(raw.length);
   }
 
-  close<T>(value: T): T {
-    this.depth--;
-    return value;
+  /** Steps out of an array of the wrong length, whose items are not looked at. */
+  refuseLength(key: Key, expected: string, raw: readonly unknown[]): never {
+    return this.refuse(key, expected, this.close(raw));
   }
 
   /**
-   * Steps out of an object that should have no keys but the `read` ones, of the
-   * `known`. True if it can be kept.
+   * Steps out of an object that should have `keyCount` keys, all of them `known`.
+   * True if it can be kept as it is.
    */
-  end(raw: object, read: number, known: readonly string[]): boolean {
-    for (const _ in raw) read--;
-    if (read !== 0 || this.careful) this.only(raw, known);
+  end(raw: object, keyCount: number, known: readonly string[]): boolean {
+    if (this.faultCount === 0) for (const _ in raw) keyCount--;
+    if (keyCount !== 0 || this.faultCount > 0) this.only(raw, known);
     this.depth--;
-    return this.keeps;
-  }
-
-  /** A list of strings that can be kept, which needs no steps in and out. */
-  keptStrings(input: unknown): string[] | undefined {
-    if (!this.keeps || !Array.isArray(input)) return undefined;
-    for (let i = 0; i < input.length; i++)
-      if (typeof input[i] !== "string") return undefined;
-    return this.depth < this.maxDepth ? input : undefined;
-  }
-
-  /** Marks a value that differs from what was sent. */
-  converted<T>(value: T): T {
-    this.keeps = false;
-    return value;
-  }
-
-  /** Notes a value that came in one of the forms of a strict catalog. */
-  strictForm(): void {
-    this.keeps = false;
-    this.strictForms++;
+    return this.inPlace;
   }
 
   /** Refuses every key of the open object but the known ones. */
   only(raw: object, known: readonly string[]): void {
+    if (this.stopped) return;
+    const names = Object.keys(raw);
+    if (names.length > known.length) this.workBudget -= names.length * COSTLY;
     // Keys mostly come in the catalog's order, so each search starts at the last find.
     let last = 0;
-    for (const name in raw) {
+    for (let i = 0; i < names.length && !this.stopped; i++) {
+      const name = names[i]!;
       last = known.indexOf(name, Math.max(last, 0));
       if (last >= 0 || known.includes(name)) continue;
-      if ((raw as Fields)[name] === undefined) continue;
-      this.fault(
-        name,
-        this.reports ? `is not a known key. ${choices(name, known)}` : "",
-      );
+      if ((raw as Fields)[name] !== undefined) this.unknownKey(name, known);
     }
   }
 
-  spend(size: number): void {
-    if ((this.room -= size) < 0) throw new TooLarge("size");
+  unknownKey(name: string, allowed: readonly string[]): void {
+    const details = { sent: name, allowed, isUnknownKey: true };
+    this.fault(name, "is not a known key", details);
   }
 
   /** In a careful pass, the value that a string holds as JSON, if it fits. */
   unwrap(input: unknown, key: Key, fits: (value: unknown) => boolean): unknown {
-    if (!this.careful || typeof input !== "string") return input;
-    if (input.length > this.room) throw new TooLarge("size");
-    const readIt = () => readJson(input, this.maxDepth - this.depth);
-    // Unions know an object by its identity, so each member gets the same one.
-    const read =
-      this.branching && /[[{]/.test(input)
-        ? this.remember(input, this.pathTo(key), readIt)
-        : readIt();
-    if (read.ok === false) {
-      if (read.kind === "too_large") throw new TooLarge("depth");
+    if (!this.careful || this.stopped || typeof input !== "string")
       return input;
+    if (input.length > this.sizeBudget) throw new TooLarge("size");
+    const value = readScalar(input) ?? this.readNested(input, key);
+    if (value === undefined || !fits(value)) return input;
+    return this.repair(key, "read JSON out of a string", value);
+  }
+
+  private readNested(text: string, key: Key): unknown {
+    // Unions know an object by its identity, so each member gets the same one.
+    const place = this.branching && this.pathTo(key);
+    let read = (place !== false && this.recall(text, place)) as JsonReading;
+    if (!read) {
+      this.work(COSTLY + (text.length >> 4));
+      read = readJson(text, this.maxDepth - this.depth, this.workBudget / 4);
+      if (read.ok === true) this.work(read.valueCount * 4);
+      if (place !== false) this.remember(text, place, read);
     }
-    if (!fits(read.value)) return input;
-    return this.repair(key, "read JSON out of a string", read.value);
-  }
-
-  remember<T>(subject: unknown, aspect: unknown, compute: () => T): T {
-    const memory = (this.memory ??= new Map<unknown, Map<unknown, unknown>>());
-    let known = memory.get(aspect);
-    if (!known) memory.set(aspect, (known = new Map()));
-    if (!known.has(subject)) known.set(subject, compute());
-    return known.get(subject) as T;
-  }
-
-  repair<T>(key: Key, message: string, value: T): T {
-    this.slips++;
-    this.repairs.push({ path: this.pathTo(key), message });
-    return value;
-  }
-
-  refuse(key: Key, expected: string, input: unknown): never {
-    const { finding } = this;
-    this.finding = "";
-    if (!this.reports) return this.fault(key, "");
-    const problem =
-      input === undefined
-        ? `is missing, and must be ${expected}`
-        : `must be ${expected}, got ${finding || show(input)}`;
-    return this.fault(key, problem);
-  }
-
-  fault(key: Key, message: string): never {
-    if (this.reports) this.issues.push({ path: this.pathTo(key), message });
-    this.count(1, this.depth);
-    return INVALID;
-  }
-
-  count(faults: number, reach: number): void {
-    if (this.faults === 0 || reach < this.reach) this.reach = reach;
-    this.faults += faults;
-  }
-
-  private get reports(): boolean {
-    return this.careful && this.issues.length < MAX_ISSUES;
-  }
-
-  private pathTo(key: Key): string {
-    let path = "";
-    for (let i = 1; i < this.depth; i++) {
-      const step = this.keys[i]!;
-      if (this.paths[i]?.key !== step) {
-        this.paths.length = i;
-        this.paths[i] = { key: step, text: joinPath(path, step) };
-      }
-      path = this.paths[i]!.text;
-    }
-    return this.depth ? joinPath(path, key) : "";
+    if (read.ok === true) return read.value;
+    if (read.limit)
+      throw new TooLarge(read.limit === "depth" ? "depth" : "work");
+    return undefined;
   }
 }

@@ -1,13 +1,9 @@
 // Types that are written in more than one way: naturally, in the forms of a
 // strict catalog, or under keys that a provider made us rename.
 import { show, type Key } from "./wording.js";
-import {
-  isNumber,
-  isObject,
-  type Decode,
-  type Decoder,
-  type Fields,
-} from "./decoder.js";
+import { isObject, type Decode, type Decoder, type Fields } from "./decoder.js";
+import { isNumber } from "./numbers.js";
+import { INVALID } from "./pass.js";
 
 const isContainer = (value: unknown): boolean =>
   typeof value === "object" && value !== null;
@@ -61,34 +57,41 @@ export function entries<T>(
   decodeValue: Decode<T>,
   asMap = false,
 ): never {
+  if (d.stopped) return INVALID;
   const sent = d.unwrap(input, key, isContainer);
   if (!isContainer(sent)) return d.refuse(key, "an object", input);
   d.enter(key);
-  const isKept = d.keeps && !asMap && !Array.isArray(sent);
+  const isKept = d.inPlace && !asMap && !Array.isArray(sent);
   const result = asMap
     ? d.converted(new Map<string, T>())
     : isKept
       ? (sent as Fields)
       : {};
   const add = (name: string, part: unknown) => {
+    if (d.stopped) return;
     if (decodeKey) decodeKey(name, d, name);
     else d.spend(name.length);
     const value = decodeValue(part, d, name);
     // Still true only of a record that is kept.
-    if (d.keeps) return;
+    if (d.inPlace) return;
     if (result instanceof Map) result.set(name, value);
     else put(result, name, value);
   };
   if (Array.isArray(sent)) addListed(sent, d, add);
   else if (sent instanceof Map)
     sent.forEach((part, name) => add(String(name), part));
-  else
-    for (const name of Object.keys(sent as Fields)) {
-      const part = (sent as Fields)[name];
-      if (part !== undefined) add(name, part);
+  else {
+    const names = Object.keys(sent as Fields);
+    d.workBudget -= names.length * 2;
+    for (let i = 0; i < names.length && !d.stopped; i++) {
+      const part = (sent as Fields)[names[i]!];
+      if (part !== undefined) add(names[i]!, part);
     }
+  }
   return d.close(result) as never;
 }
+
+const ENTRY_KEYS = ["key", "value"];
 
 function addListed(
   list: readonly unknown[],
@@ -97,13 +100,13 @@ function addListed(
 ): void {
   d.strictForm();
   const seen = new Set<string>();
-  for (let i = 0; i < list.length; i++) {
+  for (let i = 0; i < list.length && !d.stopped; i++) {
     const entry = d.open(list[i], i);
     if (entry === undefined) continue;
-    d.only(entry, ["key", "value"]);
+    d.only(entry, ENTRY_KEYS);
     const name = d.close(d.string(entry["key"], "key"));
     if (name === undefined) continue;
-    d.room += name.length; // `add` counts it.
+    d.sizeBudget += name.length; // `add` counts it.
     if (seen.has(name)) d.fault(i, `repeats the key ${show(name)}`);
     else add(name, entry["value"]);
     seen.add(name);
@@ -116,13 +119,15 @@ export function others(
   raw: object,
   d: Decoder,
   known: readonly string[],
-  hidden: readonly string[],
   decode: Decode<unknown>,
+  hidden?: readonly string[],
 ): void {
-  for (const [name, part] of Object.entries(raw)) {
+  for (const name of d.stopped ? [] : Object.keys(raw)) {
+    if (d.stopped) break;
+    const part = (raw as Fields)[name];
     if (part === undefined || known.includes(name)) continue;
     d.spend(name.length);
-    if (hidden.includes(name)) d.fault(name, "is not a known key");
+    if (hidden?.includes(name)) d.fault(name, "is not a known key");
     else put(target, name, decode(part, d, name));
   }
 }
@@ -161,6 +166,10 @@ export function json(input: unknown, d: Decoder, key: Key): unknown {
   if (Object.prototype.toString.call(input) === "[object Object]")
     return entries(input, d, key, undefined, json);
   if (!Array.isArray(input)) return d.refuse(key, "a JSON value", input);
-  const raw = d.openArray(input, key)!;
-  return d.close(Array.from(raw, (item, i) => json(item, d, i)));
+  const raw = d.openArray(input, key);
+  if (raw === undefined) return INVALID;
+  const value = d.listFor(raw);
+  for (let i = 0; i < raw.length && !d.stopped; i++)
+    value[i] = json(raw[i], d, i);
+  return d.close(value);
 }

@@ -2,10 +2,8 @@ export interface JsonFault {
   ok: false;
   kind: "truncated" | "invalid_json" | "too_large";
   message: string;
+  limit?: "depth" | "values";
 }
-
-export type JsonReading =
-  { ok: true; value: unknown; repairs: string[] } | JsonFault;
 
 type Container = Record<string | number, unknown>;
 
@@ -15,13 +13,23 @@ type Expecting =
 
 const SINGLE_QUOTE = 0x27;
 const BACKSLASH = 0x5c;
-const NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?$/;
+export const NUMBER: RegExp = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?$/;
+/** JSON's words, and Python's. */
+export const WORDS: ReadonlyMap<string, boolean | null> =
+  /* @__PURE__ */ new Map([
+    ["true", true],
+    ["false", false],
+    ["null", null],
+    ["True", true],
+    ["False", false],
+    ["None", null],
+  ]);
 const UNFINISHED_ESCAPE = /^\\(?:u[\da-fA-F]{0,3})?$/;
 
 /**
  * Reads one JSON value from text that arrives in pieces, looking at each
- * character once. It takes trailing commas, single quotes and raw line breaks,
- * and stops at the value's end or at the first fault.
+ * character once. It takes trailing commas, single quotes, raw line breaks and
+ * Python's words, and stops at the value's end or at the first fault.
  */
 export class JsonReader {
   /** The value so far, updated in place. A number shows once it is whole. */
@@ -30,6 +38,9 @@ export class JsonReader {
   readonly repairs: Set<string> = new Set();
   /** How many characters have been read. */
   position = 0;
+  /** How many values have been read. A character that needed escaping is one. */
+  valueCount = 0;
+  maxValues: number = Infinity;
 
   private expecting: Expecting = "value";
   private readonly parents: (Container | undefined)[] = [];
@@ -63,6 +74,8 @@ export class JsonReader {
       this.position = start + at;
       if (this.expecting === "string") at = this.readString(text, at);
       else if (this.expecting === "word") at = this.readWord(text, at);
+      else if (isBlank(text.charCodeAt(at)))
+        while (++at < text.length && isBlank(text.charCodeAt(at)));
       else if (this.readMark(text.charAt(at))) at++;
     }
     // An unfinished string shows as far as it goes.
@@ -74,10 +87,10 @@ export class JsonReader {
   end(): void {
     if (this.expecting === "word") {
       const word = this.token;
-      const whole = /^(?:true|false|null)$/.test(word) || NUMBER.test(word);
+      const whole = WORDS.has(word) || NUMBER.test(word);
       const begun =
         NUMBER.test(`${word}0`) ||
-        ["true", "false", "null"].some((full) => full.startsWith(word));
+        [...WORDS.keys()].some((full) => full.startsWith(word));
       if (whole ? !this.container : !begun) this.closeWord();
     }
     if (this.expecting !== "nothing") this.stop(cutOff());
@@ -85,9 +98,6 @@ export class JsonReader {
 
   /** Reads between tokens. False leaves the character to start a word. */
   private readMark(mark: string): boolean {
-    if (mark === " " || mark === "\n" || mark === "\r" || mark === "\t") {
-      return true;
-    }
     const { expecting, container } = this;
     const inArray = Array.isArray(container);
     const closer = inArray ? "]" : "}";
@@ -132,7 +142,12 @@ export class JsonReader {
   private open(isArray: boolean): void {
     if (this.parents.length >= this.maxDepth) {
       const message = `The JSON nests deeper than ${this.maxDepth} levels.`;
-      return this.stop({ ok: false, kind: "too_large", message });
+      return this.stop({
+        ok: false,
+        kind: "too_large",
+        message,
+        limit: "depth",
+      });
     }
     const opened = (isArray ? [] : {}) as Container;
     this.store(opened);
@@ -147,22 +162,24 @@ export class JsonReader {
   private readString(text: string, from: number): number {
     const { quote } = this;
     let at = from;
-    let escaped = false;
-    let sloppy = quote === SINGLE_QUOTE;
+    let escapes = 0;
+    let unescaped = 0;
     for (; at < text.length; at++) {
       const code = text.charCodeAt(at);
       if (code === quote) break;
       if (code === BACKSLASH) {
         const nearEnd = at + 6 > text.length;
         if (nearEnd && UNFINISHED_ESCAPE.test(text.slice(at))) break;
-        escaped = true;
+        escapes++;
         at++;
-      } else if (code < 0x20) sloppy = true;
+      } else if (code < 0x20 || code === 0x22) unescaped++;
     }
+    const sloppy = unescaped > 0 || (quote === SINGLE_QUOTE && escapes > 0);
+    if (sloppy && !this.counts(unescaped + escapes)) return at;
     let run = text.slice(from, at);
     try {
       if (sloppy) run = this.standardise(run);
-      if (sloppy || escaped) run = JSON.parse(`"${run}"`) as string;
+      if (sloppy || escapes > 0) run = JSON.parse(`"${run}"`) as string;
     } catch {
       this.refuse("a string with JSON's escapes", text.slice(from, at));
       return at;
@@ -208,9 +225,10 @@ export class JsonReader {
   private closeWord(): void {
     const word = this.token;
     if (NUMBER.test(word)) this.store(this.toNumber(word));
-    else if (word === "true" || word === "false") this.store(word === "true");
-    else if (word === "null") this.store(null);
-    else {
+    else if (WORDS.has(word)) {
+      if (word < "a") this.repairs.add("read Python's True, False or None");
+      this.store(WORDS.get(word));
+    } else {
       this.position -= word.length;
       this.refuse("a JSON value", word);
       return;
@@ -220,6 +238,15 @@ export class JsonReader {
 
   private closeValue(): void {
     this.expecting = this.container ? "comma" : "nothing";
+    this.counts(1);
+  }
+
+  /** Whether this many more values are within the limit. */
+  private counts(values: number): boolean {
+    if ((this.valueCount += values) <= this.maxValues) return true;
+    const message = `The JSON holds more than ${this.maxValues} values.`;
+    this.stop({ ok: false, kind: "too_large", message, limit: "values" });
+    return false;
   }
 
   private store(value: unknown): void {
@@ -245,6 +272,10 @@ export class JsonReader {
   }
 }
 
+function isBlank(code: number): boolean {
+  return code === 0x20 || code === 0x0a || code === 0x0d || code === 0x09;
+}
+
 /** Letters, digits, `+`, `-` and `.`. */
 function isInWord(code: number): boolean {
   if (code <= 0x39) return code >= 0x2b && code !== 0x2c && code !== 0x2f;
@@ -255,75 +286,13 @@ function isHighSurrogate(code: number): boolean {
   return code >= 0xd800 && code <= 0xdbff;
 }
 
-function cutOff(): JsonFault {
+export function cutOff(): JsonFault {
   const message = "The JSON was cut off before its end. Send it again in full.";
   return { ok: false, kind: "truncated", message };
 }
 
-function malformed(expected: string, found: string): JsonFault {
+export function malformed(expected: string, found: string): JsonFault {
   const shown = JSON.stringify(found.slice(0, 40));
   const message = `Not valid JSON: expected ${expected}, got ${shown}.`;
   return { ok: false, kind: "invalid_json", message };
-}
-
-/**
- * Reads a whole text, making only the repairs that have one reading. A number
- * that `number` would not keep as written is given as `Symbol(digits)`.
- */
-export function readJson(text: string, maxDepth: number): JsonReading {
-  const fence = /^\s*```(?:[a-z][a-z\d]*(?=[\s{["']))?/i.exec(text)?.[0] ?? "";
-  // Blanks in place of the fence keep positions true to the text as sent.
-  const body = " ".repeat(fence.length) + text.slice(fence.length);
-  const first = readFirst(body, maxDepth);
-  if (first.fault) return first.fault;
-  const repairs = [...first.repairs];
-  let rest = body.slice(first.position).trim();
-
-  if (rest.startsWith("{") && body.trimStart().startsWith("{")) {
-    const second = readFirst(rest, maxDepth);
-    if (second.fault?.kind === "truncated") return second.fault;
-    if (second.fault || !isSame(first.value, second.value)) {
-      return malformed("one object for each call", rest);
-    }
-    repairs.push("dropped a second copy of the object");
-    rest = rest.slice(second.position).trim();
-  }
-  if (fence) {
-    if (/^`{0,2}$/.test(rest)) return cutOff();
-    rest = rest.replace(/^```/, "");
-    repairs.push("removed a code fence");
-  }
-  if (rest) return malformed("nothing after the value", rest);
-  return { ok: true, value: first.value, repairs };
-}
-
-function readFirst(text: string, maxDepth: number): JsonReader {
-  const reader = new JsonReader(maxDepth, keepDigits);
-  reader.push(text);
-  reader.end();
-  return reader;
-}
-
-function keepDigits(text: string): number | symbol {
-  const number = Number(text);
-  const safe = Math.abs(number) <= Number.MAX_SAFE_INTEGER;
-  return safe && String(number) === text ? number : Symbol(text);
-}
-
-function isSame(first: unknown, second: unknown): boolean {
-  const pairs = [[first, second]];
-  for (let pair = pairs.pop(); pair; pair = pairs.pop()) {
-    const [a, b] = pair;
-    if (a && b && typeof a === "object" && typeof b === "object") {
-      const others = new Map(Object.entries(b));
-      if (Array.isArray(a) !== Array.isArray(b)) return false;
-      if (Object.keys(a).length !== others.size) return false;
-      for (const [key, item] of Object.entries(a)) {
-        pairs.push([item, others.get(key)]);
-      }
-    } else if (typeof a === "symbol" && typeof b === "symbol") {
-      if (a.description !== b.description) return false;
-    } else if (a !== b) return false;
-  }
-  return true;
 }

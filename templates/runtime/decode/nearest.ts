@@ -1,38 +1,53 @@
+/** How many pairs of letters one search may compare. */
+const MAX_COMPARISONS = 400_000;
+
 const bare = (word: string): string =>
   word.toLowerCase().replace(/[\s_-]/g, "");
 
-/** Edits between two words, where swapping neighbours counts as one. */
-function distance(a: string, b: string): number {
-  let older: number[] = [];
-  let last = Array.from({ length: b.length + 1 }, (_, j) => j);
-  for (let i = 1; i <= a.length; i++) {
-    const row = [i];
-    for (let j = 1; j <= b.length; j++) {
-      const replace = last[j - 1]! + (a[i - 1] === b[j - 1] ? 0 : 1);
-      const swapped = a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1];
-      const swap = swapped && i > 1 && j > 1 ? older[j - 2]! + 1 : replace;
-      row[j] = Math.min(last[j]! + 1, row[j - 1]! + 1, replace, swap);
-    }
-    [older, last] = [last, row];
-  }
-  return last[b.length]!;
-}
-
-/** The candidate that `word` is most likely a slip for, if any is close. */
+/** The candidate that `word` is most likely a misspelling of, if any is close. */
 export function nearest(
   word: string,
   candidates: Iterable<string>,
 ): string | undefined {
   if (word.length > 128) return undefined;
-  const target = bare(word);
+  const a = bare(word);
   let best: string | undefined;
-  // One letter is no slip for another.
-  const allowed = target.length < 2 ? 0 : Math.max(1, target.length / 3);
-  let bound = Math.floor(allowed) + 1;
+  // One letter is no misspelling of another.
+  let bound = Math.floor(a.length < 2 ? 0 : Math.max(1, a.length / 3)) + 1;
+  let comparisons = 0;
+  let older: number[] = [];
+  let last: number[] = [];
+  let row: number[] = [];
+
+  /** The edits from `a` to `b`, up to `bound`. Swapping neighbours is one. */
+  const distance = (b: string): number => {
+    let start = 0;
+    while (start < a.length && a[start] === b[start]) start++;
+    for (let j = 0; j <= b.length - start; j++) last[j] = j;
+    for (let i = start; i < a.length; i++) {
+      let least = (row[0] = i - start + 1);
+      for (let at = start, j = 1; at < b.length; at++, j++) {
+        const replace = last[j - 1]! + (a[i] === b[at] ? 0 : 1);
+        const isSwap = i > start && j > 1 && a[i] === b[at - 1];
+        const swap = isSwap && a[i - 1] === b[at] ? older[j - 2]! + 1 : replace;
+        row[j] = Math.min(last[j]! + 1, row[j - 1]! + 1, replace, swap);
+        least = Math.min(least, row[j]!);
+      }
+      comparisons += b.length - start;
+      if (least >= bound) return bound;
+      const spare = older;
+      older = last;
+      last = row;
+      row = spare;
+    }
+    return last[b.length - start]!;
+  };
+
   for (const candidate of candidates) {
-    const other = bare(candidate);
-    if (Math.abs(other.length - target.length) >= bound) continue;
-    const edits = distance(target, other);
+    if (bound === 0 || (comparisons += 16) > MAX_COMPARISONS) break;
+    const b = bare(candidate);
+    if (Math.abs(b.length - a.length) >= bound) continue;
+    const edits = distance(b);
     if (edits < bound) [best, bound] = [candidate, edits];
   }
   return best;

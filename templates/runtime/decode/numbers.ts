@@ -26,3 +26,7 @@ export function exactly(input: unknown): number | undefined {
 function significant(text: string): string | undefined {
   return /[1-9](?:\d*[1-9])?/.exec(text.replace(/e.*|\./gi, ""))?.[0];
 }
+
+export function isNumber(input: unknown): boolean {
+  return typeof input === "number" || typeof input === "symbol";
+}

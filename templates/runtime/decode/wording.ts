@@ -3,8 +3,6 @@ import { nearest } from "./nearest.js";
 export type Key = string | number;
 export type Literal = string | number | boolean;
 
-export const HINT = "Did you mean";
-
 export function shorten(text: string, length: number): string {
   if (text.length <= length) return text;
   return `${text.slice(0, length).replace(/[\ud800-\udbff]$/, "")}…`;
@@ -23,7 +21,7 @@ export function choices(sent: unknown, allowed: readonly Literal[]): string {
   const listed = allowed.slice(0, 16).map(show).join(", ");
   const more = allowed.length > 16 ? ` and ${allowed.length - 16} more` : "";
   const meant = typeof sent === "string" && nearest(sent, allowed.map(String));
-  const hint = meant ? `${HINT} ${show(meant)}? ` : "";
+  const hint = meant ? `Did you mean ${show(meant)}? ` : "";
   return `${hint}Allowed: ${listed || "none"}${more}`;
 }
 

@@ -70,4 +70,6 @@ export interface ArgumentLimits {
   maxArgumentBytes?: number | undefined;
   /** How deep arguments may nest. 128 by default. */
   maxDepth?: number | undefined;
+  /** How many values their JSON may hold. 524,288 by default. */
+  maxValues?: number | undefined;
 }
