@@ -1,5 +1,5 @@
 import { createRanker } from "../../templates/runtime/search/ranking.js";
-import { SEARCH_LIMIT } from "../../templates/runtime/search/search-tools.js";
+import { SEARCH_LIMIT } from "../../templates/runtime/search/catalog-search.js";
 import { indexTools } from "../../templates/runtime/search/word-index.js";
 import { stemOf, wordsOf } from "../../templates/runtime/search/words.js";
 import { searchable } from "../emit/modules/search-index.js";

@@ -41,6 +41,7 @@ import {
   type Block,
   type Message,
 } from "./reader.js";
+import { toolLoader, withoutStaleReferences } from "./tool-references.js";
 
 export interface CatalogTool {
   name: string;
@@ -158,6 +159,7 @@ export function bind<T extends Toolset>(
   }
 
   const adapter: Adapter<Request, Message> = {
+    catalog,
     history: (request) => request.messages ?? [],
     check: checkRequest,
     scan({ role, content }) {
@@ -180,18 +182,24 @@ export function bind<T extends Toolset>(
     toolFields,
     conform: (messages, { output_config, output_format }) =>
       alignCitations(messages, !!(output_config?.format ?? output_format)),
-    body: (request, { selection, messages, stream, container }) =>
-      defined({
+    body(request, { selection, messages: history, stream, container }) {
+      const messages = withoutStaleReferences(
+        history,
+        (name) => selection.offered.has(name) || !selection.table.has(name),
+      );
+      return defined({
         ...request,
         messages,
         ...toolFields(selection, { ...request, messages }),
         container: inContainer(request.container, container),
         stream: stream || undefined,
-      }),
+      });
+    },
     clientKey: "messages",
     send: (client: Sdk<Method>, body, { signal }) =>
       client.messages.create(body, { signal }),
     reader,
+    toolLoader,
     answer: (results) => [{ role: "user", content: results.map(toolResult) }],
   };
   return bindConversation(adapter, table);

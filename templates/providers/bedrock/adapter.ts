@@ -186,6 +186,7 @@ export function bind<T extends Toolset>(
   }
 
   const adapter: Adapter<Request, Message> = {
+    catalog,
     history: (request) => withBytes(request.messages ?? []) as Message[],
     scan({ role, content }) {
       if (role !== "assistant") {

@@ -145,6 +145,7 @@ export function bind<T extends Toolset>(
   }
 
   const adapter: Adapter<Request, Message> = {
+    catalog,
     history({ input = [] }) {
       const list =
         typeof input === "string"

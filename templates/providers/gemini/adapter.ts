@@ -175,6 +175,7 @@ export function bind<T extends Toolset>(
   }
 
   const adapter: Adapter<Request, Message> = {
+    catalog: declarations,
     history({ contents = [] }) {
       const list = [contents].flat();
       if (list.every((item) => typeof item === "object" && "parts" in item))

@@ -22,6 +22,7 @@ import type {
 import {
   offeredTools,
   type FieldsOption,
+  type Offered,
 } from "../../runtime/dispatch/offer.js";
 import type {
   AnyOptions,
@@ -30,6 +31,7 @@ import type {
 } from "../../runtime/dispatch/options.js";
 import { prepare } from "../../runtime/dispatch/prepare.js";
 import type { Toolset, ToolTable } from "../../runtime/dispatch/table.js";
+import type { SearchOptions } from "../../runtime/search/search-tool.js";
 import {
   askClient,
   asksByResult,
@@ -47,6 +49,7 @@ import {
   type SdkRequest,
 } from "./request.js";
 import { toCallResult, type MessageLimits, type Served } from "./results.js";
+import { unwrapCall, withSearch, type Finds } from "./search.js";
 
 /** A value, or a function that finds it for each request. */
 export type PerRequest<Value> =
@@ -63,13 +66,15 @@ export type RegisterOptions<T extends Toolset, Only = NameOrGroup<T>> = {
 } & CallSettings<T, Only> &
   FieldsOption<T> &
   HostOptions &
+  SearchOptions &
   MessageLimits &
   ContextOption<ContextFor<T, Only>, PerRequest<ContextFor<T, Only>>> &
   ChoicesOption<ChoicesFor<T, Only>, PerRequest<ChoicesFor<T, Only>>>;
 
 type Registered = RegisterOptions<AnyTools>;
 type Listing = Pick<AnyOptions, "only" | "choices" | "extraTools"> &
-  FieldsOption<AnyTools>;
+  FieldsOption<AnyTools> &
+  SearchOptions;
 
 /** The SDK's `Server`, v2 or v1. */
 export interface McpServerLike {
@@ -79,6 +84,7 @@ export interface McpServerLike {
 
 interface Server extends McpServerLike, Asking {
   setRequestHandler(method: unknown, handler: unknown): void;
+  sendToolListChanged(): Promise<void>;
 }
 
 interface McpServer {
@@ -96,10 +102,17 @@ export function register(
 ): void {
   const server = ("server" in target ? target.server : target) as Server;
   const isV2 = "getNegotiatedProtocolVersion" in server;
-  const isFixed = LISTING.every((key) => typeof options[key] !== "function");
+  const isFixed =
+    !options.search &&
+    LISTING.every((key) => typeof options[key] !== "function");
   const fixed = isFixed ? listTools(served, options as Listing) : undefined;
+  const finds: Finds = {
+    names: new Set(),
+    announce: () => server.sendToolListChanged().catch(() => undefined),
+  };
+  const findsOf = (sdk: SdkRequest) => (isStateless(sdk) ? undefined : finds);
   const handle = (params: CallParams, sdk: SdkRequest) =>
-    answerCall(server, served, options, params, sdk);
+    answerCall(server, served, options, params, sdk, findsOf(sdk));
 
   if (fixed && isV2 && "registerTool" in target) {
     for (const { name, inputSchema, outputSchema, ...config } of fixed) {
@@ -122,12 +135,14 @@ export function register(
     server.assertCanSetRequestHandler(method);
     server.setRequestHandler(isV2 ? method : requestSchemaV1(method), handler);
   };
-  server.registerCapabilities({ tools: {} });
+  server.registerCapabilities({
+    tools: options.search ? { listChanged: true } : {},
+  });
   on("tools/list", async (_: unknown, sdk: SdkRequest) => {
     if (fixed) return { tools: fixed };
     try {
       const listing = await optionsFor(toRequest(sdk), options, LISTING);
-      return { tools: listTools(served, listing) };
+      return { tools: listTools(served, listing, findsOf(sdk)) };
     } catch (cause) {
       const failed = threw({ id: "", name: "tools/list" }, cause);
       throw new Error(reported(failed, options).error.message);
@@ -162,10 +177,25 @@ function servedTable(table: ToolTable, extraTools: Listing["extraTools"]) {
   return new Map(rows.filter(([, entry]) => !entry.external));
 }
 
-function listTools(served: Served, listing: Listing): CatalogTool[] {
+function offer(served: Served, listing: Listing, finds?: Finds): Offered {
   const table = servedTable(served.table, listing.extraTools);
   const offered = new Set(offeredNames(table, listing.only));
-  return offeredTools({ ...listing, table, offered }, served.tools, {
+  return withSearch(
+    { ...listing, table, offered },
+    served.tools,
+    listing,
+    finds,
+  );
+}
+
+function listTools(
+  served: Served,
+  listing: Listing,
+  finds?: Finds,
+): CatalogTool[] {
+  const offered = offer(served, listing, finds);
+  const { table } = offered;
+  return offeredTools(offered, served.tools, {
     nameOf: ({ name }) => name,
     envelope({ heading, schema }) {
       const { readonly, destructive, idempotent } = table.get(heading.name)!;
@@ -183,14 +213,15 @@ function answerCall(
   server: Server,
   served: Served,
   registered: Registered,
-  params: CallParams,
+  sent: CallParams,
   sdk: SdkRequest,
+  finds: Finds | undefined,
 ): Promise<object> {
+  const params = registered.search && !finds ? unwrapCall(sent) : sent;
   const request = toRequest(sdk);
-  const isStateless = isOverHttp(sdk) && !request.sessionId;
   const client =
     registered.clientId?.(request) ??
-    (isStateless ? credentialOf(request) : server);
+    (isStateless(sdk) ? credentialOf(request) : server);
   const limits = {
     maxResultLength: registered.maxResultLength,
     maxResultBytes:
@@ -200,7 +231,7 @@ function answerCall(
   const finding = optionsFor(request, registered, [...LISTING, "context"])
     .then((found) => ({
       found,
-      table: servedTable(served.table, found.extraTools),
+      table: offer(served, found, finds).table,
     }))
     .catch((cause) => threw({ id: "", name: params.name }, cause));
 
@@ -241,6 +272,9 @@ function answerCall(
     return { reply };
   });
 }
+
+const isStateless = (sdk: SdkRequest): boolean =>
+  isOverHttp(sdk) && !sdk.sessionId;
 
 /** Lets `onEvent` log an exception that the client is not shown. */
 function reported<Result extends ToolResult<AnyTools>>(

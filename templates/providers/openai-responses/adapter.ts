@@ -136,6 +136,7 @@ export function bind<T extends Toolset>(
   }
 
   const adapter: Adapter<Request, Message> = {
+    catalog,
     history: ({ input = [] }) =>
       typeof input === "string" ? [{ role: "user", content: input }] : input,
     scan(item) {
@@ -173,6 +174,13 @@ export function bind<T extends Toolset>(
     send: (client: Sdk<Method>, body, { signal }) =>
       client.responses.create(body, { signal }),
     reader,
+    toolLoader: {
+      load(answers, _found, fresh) {
+        const tools = toolList(fresh, catalog, undefined, FORMAT);
+        const added = { type: "additional_tools", role: "developer", tools };
+        return tools.length > 0 ? [...answers, added] : answers;
+      },
+    },
     answer: (results) =>
       results.map((result): ResultMessage => ({
         type: "function_call_output",

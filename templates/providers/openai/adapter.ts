@@ -129,6 +129,7 @@ export function bind<T extends Toolset>(
   }
 
   const adapter: Adapter<Request, Message> = {
+    catalog,
     history: (request) => request.messages ?? [],
     scan({ role, tool_calls, tool_call_id }) {
       if (role === "tool") return { settles: [tool_call_id] };

@@ -6,6 +6,8 @@ import type { TurnBuilder } from "./turn-builder.js";
 
 /** Translates between one provider's wire format and the shared loop. */
 export interface Adapter<Request = object, Message = unknown> {
+  /** The definitions of the table's tools, for a search to read. */
+  catalog: readonly object[];
   /** The request's conversation, as a list of messages. */
   history(request: Request): readonly Message[];
   /** Throws on a request that `run` cannot carry on, before any call runs. */
@@ -25,8 +27,21 @@ export interface Adapter<Request = object, Message = unknown> {
   isMalformedCall?(error: unknown): boolean;
   reader(turn: TurnBuilder): Reader<Message>;
   answer(results: Answer[]): Message[];
+  toolLoader?: ToolLoader<Message>;
   /** The provider cannot be told to call nothing. */
   lacksNone?: true;
+}
+
+/** An API's own way to load a found tool, which leaves the request's `tools` unchanged. */
+export interface ToolLoader<Message> {
+  /** The API wants every deferred tool in `tools` from the start. */
+  listsDeferred?: true;
+  /** `found` has each search's tools by its call's id, and `fresh` offers those not loaded yet. */
+  load(
+    answers: Message[],
+    found: ReadonlyMap<string, string[]>,
+    fresh: Selection,
+  ): Message[];
 }
 
 /** What a message of the history means for the calls that await a result. */

@@ -15,6 +15,7 @@ import {
   type Selection,
 } from "./selection.js";
 import type { Toolset, ToolTable } from "../dispatch/table.js";
+import { startSearch, type RunSearchOptions } from "./tool-search.js";
 import { TurnBuilder } from "./turn-builder.js";
 import { addUsage, noUsage, type Stop, type Usage } from "./turn.js";
 
@@ -31,6 +32,7 @@ export type RunOptions<
   /** How many requests may be sent. 20 by default. */
   maxTurns?: number | undefined;
 } & ChoiceOptions<T> &
+  RunSearchOptions &
   DispatchOptions<T, Only>;
 
 export interface Outcome<T extends Toolset, Message> {
@@ -96,15 +98,14 @@ async function converse(
   const stream = options.stream ?? request.stream === true;
   const { messages, results } = progress;
   const own = adapter.ownTools(request);
-  const selected = select(withOwnTools(catalog, own), options);
+  const whole = select(withOwnTools(catalog, own), options);
+  const search = startSearch(adapter, whole, options);
+  const selected = search?.selection ?? whole;
   const { table } = selected;
   const record = (answered: ToolResult<AnyTools>[], at = messages.length) => {
     for (const result of answered) results.push(result);
-    messages.splice(
-      at,
-      0,
-      ...answerMessages(adapter, table, answered, options),
-    );
+    const answers = answerMessages(adapter, table, answered, options);
+    messages.splice(at, 0, ...(search?.load(answers, messages) ?? answers));
   };
   const deny = (calls: ToolCall[], message: string) =>
     calls.map((call) => denial(call, message, options));
@@ -141,6 +142,7 @@ async function converse(
     if (turnsLeft === 1 && !adapter.lacksNone) {
       selection = { ...selection, choice: "none" };
     }
+    if (search) selection = { ...selection, offered: search.offered(messages) };
     const builder = new TurnBuilder(table, onEvent, ids, messages.length);
     const reader = adapter.reader(builder);
     const { container } = progress;

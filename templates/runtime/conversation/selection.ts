@@ -31,6 +31,8 @@ export interface ToolOptions<T extends Toolset>
 export interface Selection extends ChoiceOptions<AnyTools>, Offered {
   /** A tool that the model must call, and so is never deferred. */
   forced: string | undefined;
+  /** Tools that are sent as deferred, for `search_tools` to load. */
+  deferred?: ReadonlySet<string> | undefined;
   /** The model has had its first turn, so the request's own choice relaxes. */
   relaxed?: boolean;
 }
@@ -101,7 +103,9 @@ export function toolList<Tool extends object>(
   });
   for (const tool of offeredTools(selection, catalog, format)) {
     const name = format.nameOf(tool) ?? "";
-    const deferred = searchable && table.get(name)?.defer && name !== forced;
+    const deferred =
+      selection.deferred?.has(name) ||
+      (searchable && table.get(name)?.defer && name !== forced);
     tools.push(copyJson(deferred ? { ...tool, defer_loading: true } : tool));
   }
   return tools;

@@ -79,7 +79,8 @@ export const openaiResponses = {
     const items = kept.extend(previous_response_id ?? conversation, input);
     const ids = items.flatMap((item) => item.id ?? []);
     demand(new Set(ids).size === ids.length, "a duplicate item");
-    const entries = items.map((item, at) => {
+    const said = items.filter(({ type }) => type !== "additional_tools");
+    const entries = said.map((item, at) => {
       const { type, role, content, call_id: id, name } = item;
       if (type === "function_call")
         return { call: { id, name, input: JSON.parse(item.arguments) } };
@@ -89,7 +90,7 @@ export const openaiResponses = {
         return role === "user"
           ? { prompt: content }
           : { text: content[0].text };
-      demand(items[at + 1]?.id, "reasoning without the item that followed it");
+      demand(said[at + 1]?.id, "reasoning without the item that followed it");
       return { signature: item.encrypted_content };
     });
     return {
