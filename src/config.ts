@@ -32,6 +32,7 @@ interface Settings {
   out?: string;
   providers?: ProviderId[];
   naming?: Naming;
+  context?: string[];
   strict?: Partial<Record<ProviderId, boolean>>;
 }
 
@@ -81,6 +82,7 @@ export function loadConfig(flags: ProjectFlags, inputs: TrackedFs): Config {
     out,
     providers: [...new Set(providers)],
     naming: settings.naming ?? "as-written",
+    context: settings.context ?? [],
     strict: settings.strict ?? {},
   };
 }
@@ -92,6 +94,18 @@ type Check = (value: unknown, path: Path, complain: Complain) => void;
 const text: Check = (value, path, complain) => {
   if (typeof value !== "string" || !value)
     complain(path, "must be a string that is not empty");
+};
+
+const parameterName: Check = (value, path, complain) => {
+  if (
+    typeof value !== "string" ||
+    !/^[\p{ID_Start}_$][\p{ID_Continue}$]*$/u.test(value)
+  )
+    complain(
+      path,
+      "must be the name of a parameter",
+      'Give each name a string of its own, as in ["tenantId", "user"].',
+    );
 };
 
 const flag: Check = (value, path, complain) => {
@@ -153,6 +167,7 @@ const checkSettings = objectOf({
   out: text,
   providers: listOf(oneOf(PROVIDER_IDS), 1),
   naming: oneOf(["as-written", "snake_case"]),
+  context: listOf(parameterName),
   strict: objectOf(
     Object.fromEntries(PROVIDER_IDS.map((id) => [id, strictOf(id)])),
   ),

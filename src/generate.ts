@@ -16,6 +16,7 @@ import {
   type Catalog,
 } from "./providers/catalog.js";
 import { PROVIDERS, type ProviderId } from "./providers/index.js";
+import { checkContext } from "./check/context.js";
 import { checkTools } from "./check/names.js";
 import { checkValues } from "./check/values.js";
 import { SourceReader, type ReadOptions } from "./read/index.js";
@@ -85,7 +86,10 @@ export async function runPasses(
   const { tools, diagnostics, tsconfig, extension } = reader.read(steps);
   const isReadWhole = !hasErrors(diagnostics);
   if (tools.length === 0 && isReadWhole) diagnostics.push(noTools(config));
-  diagnostics.push(...checkTools(tools));
+  diagnostics.push(
+    ...checkTools(tools),
+    ...checkContext(tools, config.context),
+  );
   // The reader has told of a comment that contradicts itself, and once is enough.
   if (isReadWhole) diagnostics.push(...checkValues(tools));
 

@@ -17,6 +17,11 @@ export interface Diagnostic {
   related?: { message: string; at: Position };
 }
 
+/** Text that is equal for equal positions. */
+export function placeOf({ file, line, column }: Position): string {
+  return `${file}:${line}:${column}`;
+}
+
 export function hasErrors(diagnostics: readonly Diagnostic[]): boolean {
   return diagnostics.some(({ severity }) => severity === "error");
 }

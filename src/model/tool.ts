@@ -1,6 +1,6 @@
 import type { Position } from "./diagnostic.js";
 import type { JsonObject } from "./json.js";
-import type { ObjectShape, Shape } from "./shape.js";
+import type { ObjectShape, Property, Shape } from "./shape.js";
 
 /** Valid with every provider. */
 export const TOOL_NAME = /^[A-Za-z_][A-Za-z0-9_-]{0,63}$/;
@@ -39,6 +39,21 @@ export interface ToolSpec extends Partial<Record<ToolFlag, true>> {
 export interface Tool extends ToolSpec {
   callee: Callee;
   parameters: Parameter[];
+  /** The parameters and properties that a `@param` gives to the model on purpose. */
+  documented: string[];
+  /** Where the `@approval`, `@context` and `@hidden` tags that it took are written. */
+  guardTags: Position[];
+}
+
+/** The arguments that nothing shows to be the model's on purpose. */
+export function undocumentedArguments(tool: Tool): Property[] {
+  const areProperties = tool.parameters.some(
+    ({ from }) => from === "arguments",
+  );
+  return tool.arguments.properties.filter(
+    ({ name, description }) =>
+      !tool.documented.includes(name) && !(areProperties && description),
+  );
 }
 
 /** How the generated code reaches the function, in the file of `source`. */

@@ -1,7 +1,9 @@
 import { posix } from "node:path";
 import type { Config } from "../config.js";
+import type { Diagnostic } from "../model/diagnostic.js";
 import type { ImportExtension } from "../model/tool.js";
 import { isInside, toPosix, type TrackedFs } from "../support/tracked-fs.js";
+import { findUnusedGuards } from "./comments/unused-guards.js";
 import { importExtension } from "./program/import-style.js";
 import { findFiles, loadProjects } from "./program/tsconfig.js";
 import { ProjectReader } from "./project-reader.js";
@@ -97,11 +99,32 @@ export class SourceReader {
     const imports = [...toolFiles.values()]
       .flat()
       .flatMap((file) => this.#fs.outline(file)!.imports);
+    const tools = found.flatMap((each) => each.tools);
+    const diagnostics = found.flatMap((each) => each.diagnostics);
     return {
-      tools: found.flatMap(({ tools }) => tools),
-      diagnostics: found.flatMap(({ diagnostics }) => diagnostics),
+      tools,
+      diagnostics: [
+        ...diagnostics,
+        ...this.#unusedGuards({ tools, diagnostics }),
+      ],
       tsconfig: home?.project.tsconfig ?? this.#config.tsconfig,
       extension: home ? importExtension(home.resolver, imports) : ".js",
     };
+  }
+
+  #unusedGuards({ tools, diagnostics }: Found): Diagnostic[] {
+    // In a file with errors, a guard may be for a tool that could not be read.
+    const broken = new Set(
+      diagnostics.map(({ severity, at }) => severity === "error" && at?.file),
+    );
+    const files = this.searchedFiles()
+      .flat()
+      .filter(
+        (file) => this.#fs.outline(file)?.mentionsGuards && !broken.has(file),
+      );
+    return findUnusedGuards(
+      new Map(files.map((file) => [file, this.#fs.text(file)!])),
+      tools,
+    );
   }
 }

@@ -122,7 +122,7 @@ export class ProjectReader {
     return readMarks(
       reading,
       marksIn(reading, files),
-      this.#config.naming,
+      this.#config,
       this.#interner,
     );
   }

@@ -1,14 +1,14 @@
 import { ts } from "ts-morph";
 import type { Diagnostic } from "../model/diagnostic.js";
 import { Interner } from "../model/intern.js";
-import type { Naming, Tool } from "../model/tool.js";
+import type { Tool } from "../model/tool.js";
 import { reportMisplacedTags } from "./comments/misplaced-tags.js";
 import type { ToolDeclaration } from "./tools/declarations.js";
 import { AnnotationReader } from "./comments/annotations.js";
 import { compareText } from "./types/order.js";
 import type { ReadContext } from "./read-context.js";
 import { ShapeReader } from "./types/shapes.js";
-import { readTools } from "./tools/tool.js";
+import { readTools, type ToolSettings } from "./tools/tool.js";
 import { SourceFollower } from "./types/type-origin.js";
 
 export interface Found {
@@ -23,7 +23,7 @@ const SYNTAX_ERRORS_SHOWN = 3;
 export function readMarks(
   reading: ReadContext,
   marks: ToolDeclaration[],
-  naming: Naming,
+  settings: ToolSettings,
   interner = new Interner(),
 ): Found {
   const notes = new AnnotationReader(reading);
@@ -37,8 +37,8 @@ export function readMarks(
     arguments: new ShapeReader(shared, false),
     results: new ShapeReader(shared, true),
   };
-  const tools = readTools(readers, marks, naming);
-  reportMisplacedTags(reading, marks);
+  const tools = readTools(readers, marks, settings);
+  reportMisplacedTags(reading, marks, tools);
   const broken = [...reading.touched].flatMap((file) =>
     syntaxErrors(reading, file),
   );

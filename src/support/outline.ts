@@ -25,7 +25,7 @@ export interface Outline {
 /** Cheap to test on every file of a project. Catches `@Tool` and `@tools` too. */
 export const MAY_HOLD_TOOLS = /@tools?(?![\w/.-])/i;
 
-const MAY_HOLD_GUARDS = /@(?:approval|context|hidden)\b/;
+export const MAY_HOLD_GUARDS = /@(approval|context|hidden)(?![\w/(-])/i;
 
 const COMMENT = String.raw`\/\/.*|\/\*[^*]*\*+(?:[^/*][^*]*\*+)*\/`;
 const GAP = String.raw`(?:\s|\/\/.*\n|\/\*[^*]*\*+(?:[^/*][^*]*\*+)*\/)*`;

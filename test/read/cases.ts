@@ -574,10 +574,10 @@ export const declarations = {
   },
   generic: {
     source: tool(
-      `export function t<K extends "a" | "b">(key: K, more: K[]) { return [key, more]; }`,
+      `export function t<K extends "a" | "b">(first: K, rest: K[]) { return [first, rest]; }`,
     ),
-    takes: [[{ key: "a", more: ["b"] }, ["a", ["b"]]]],
-    refuses: [{ key: "c", more: [] }],
+    takes: [[{ first: "a", rest: ["b"] }, ["a", ["b"]]]],
+    refuses: [{ first: "c", rest: [] }],
   },
   "this parameter": {
     source: tool("export function t(this: void, n: number) { return n; }"),
@@ -652,8 +652,8 @@ export const declarations = {
     takes: [[{ n: 7 }, [1, 2, 3, 4, 5, 6, 7]]],
   },
   "context through typeof and a template": {
-    source: `/** @context */\ninterface Session { id: string }\n/** @context */\ntype UserId = string;\ndeclare const session: Session;\n${tool("export function t(id: typeof session.id, key: `user:${UserId}`, n: number) { return [id, key, n]; }")}`,
-    context: { id: 1, key: 2 },
+    source: `/** @context */\ninterface Session { id: string }\n/** @context */\ntype UserId = string;\ndeclare const session: Session;\n${tool("export function t(own: typeof session.id, key: `user:${UserId}`, n: number) { return [own, key, n]; }")}`,
+    context: { own: 1, key: 2 },
     takes: [[{ n: 3 }, [1, 2, 3]]],
   },
   "documented ctx": {

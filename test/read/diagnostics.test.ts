@@ -30,6 +30,11 @@ const errors = {
     /no effect here/,
     "@approval",
   ],
+  "guard inside a sentence": [
+    takes("string", "", "Is @hidden from the model"),
+    /backticks/,
+    "@hidden",
+  ],
   "tag inside a type": [
     takes("Array</** @minLength 1 */ string>"),
     /no effect here/,
@@ -313,16 +318,6 @@ const errors = {
 };
 
 const warnings = {
-  "guard inside a sentence": [
-    takes("string", "", "Is @hidden from the model"),
-    /backticks/,
-    "@hidden",
-  ],
-  "approval on a class": [
-    `/** @approval */\nexport class C {\n${tool("t() {}")}}`,
-    /each tool's comment/,
-    "@approval",
-  ],
   "patterned index beside names": [
     takes("{ a: 1; [k: `x-${string}`]: 1 }"),
     /left out/,

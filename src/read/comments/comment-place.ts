@@ -9,6 +9,11 @@ export function opensLine(before: string): boolean {
   return /(^|\/\/+|\/\*\S?\**|^\s*\*)\s*$/.test(before);
 }
 
+/** Whether a word opens its line or follows a finished sentence. */
+export function standsAsTag(before: string): boolean {
+  return opensLine(before) || /[.!?]\s+$/.test(before);
+}
+
 /** A doc comment that is itself behind `//`. */
 export function isCommentedOut(before: string): boolean {
   return /\/\/\s*(\/\*\*|\*)/.test(before);

@@ -4,24 +4,25 @@ import {
   isCommentedOut,
   isInDoc,
   lineBefore,
-  opensLine,
+  standsAsTag,
 } from "./comment-place.js";
 import { docRange } from "./doc-comment.js";
+import { GUARD_TAGS } from "./tags.js";
+import { placeOf } from "../../model/diagnostic.js";
+import type { Tool } from "../../model/tool.js";
 import type { ToolDeclaration } from "../tools/declarations.js";
 import type { ReadContext } from "../read-context.js";
 
-/** The tags that keep something from the model. */
-const GUARDS = ["hidden", "context", "approval"];
-
 const MENTION = new RegExp(
-  `(?<![\\w"'\`\\\\])@(${[...GUARDS, ...CONSTRAINT_NAMES].join("|")})(?![\\w/-])`,
-  "g",
+  `(?<![\\w"'\`\\\\])@(${[...GUARD_TAGS, ...CONSTRAINT_NAMES].join("|")})(?![\\w/-])`,
+  "gi",
 );
 
-/** Reports each tag that stands on or in a tool's types, where nothing reads it. */
+/** Reports each tag that stands on or in a tool's definitions and types, where nothing reads it. */
 export function reportMisplacedTags(
   reading: ReadContext,
   marks: ToolDeclaration[],
+  tools: Tool[],
 ): void {
   const used = new Map<ts.SourceFile, Set<number>>();
   for (const file of reading.touched) used.set(file, new Set());
@@ -33,24 +34,37 @@ export function reportMisplacedTags(
     for (const { offset } of doc.tags)
       used.get(node.getSourceFile())!.add(offset);
 
+  const taken = new Set(
+    tools.flatMap(({ guardTags }) => guardTags.map(placeOf)),
+  );
   let visited: Set<ts.Node> | undefined;
   for (const [file, offsets] of used)
-    for (const { 1: name, index } of file.text.matchAll(MENTION)) {
-      const owner = offsets.has(index) ? undefined : ownerOf(file, index);
-      if (!owner) continue;
-      const holdsTool = ({ node }: ToolDeclaration) =>
-        ts.findAncestor(node, (each) => each === owner);
+    for (const { 0: written, 1: word, index } of file.text.matchAll(MENTION)) {
+      const name = word!;
+      // With other capitals, `@Context()` is a decorator that a comment speaks of.
+      const isMeant = GUARD_TAGS.includes(name.toLowerCase())
+        ? GUARD_TAGS.includes(name) || file.text[index + written.length] !== "("
+        : (CONSTRAINT_NAMES as readonly string[]).includes(name);
+      if (
+        !isMeant ||
+        offsets.has(index) ||
+        taken.has(placeOf(reading.positionOf(file, index)))
+      )
+        continue;
+      const owner = ownerOf(file, index);
       visited ??= new Set([
         ...reading.visited,
         ...marks.map(({ node }) => node),
       ]);
-      if (visited.has(owner) || (name === "approval" && marks.some(holdsTool)))
-        report(reading, owner, name!, index);
+      if (owner && visited.has(owner)) report(reading, owner, name, index);
     }
 }
 
 /** The innermost declaration with a comment at an offset, in front of it or inside. */
-function ownerOf(file: ts.SourceFile, offset: number): ts.Node | undefined {
+export function ownerOf(
+  file: ts.SourceFile,
+  offset: number,
+): ts.Node | undefined {
   let owner: ts.Node | undefined;
   let node: ts.Node | undefined = file;
   while (node) {
@@ -94,27 +108,26 @@ function report(
   const at = reading.positionOf(owner, offset);
   const range = docRange(owner, text);
   const isInOwnDoc = !!range && range.pos < offset && offset < range.end;
-  const standsAsTag = opensLine(before) || /[.!?]\s+$/.test(before);
-  if (standsAsTag && !isInDoc(text, offset))
+  const tag = name.toLowerCase();
+  const isTag = standsAsTag(before);
+  if (isTag && !isInDoc(text, offset))
     reading.error(
       at,
       `@${name} has no effect outside a doc comment.`,
       `Write the comment as /** @${name} */.`,
     );
-  else if (standsAsTag && !isInOwnDoc)
+  else if (isTag && !isInOwnDoc)
     reading.error(
       at,
       `@${name} has no effect here.`,
-      "Put it in the one doc comment right before a tool, a parameter, a property or a type alias.",
+      "Put it in the one doc comment right before a function, a class, a parameter, a property or a type alias.",
     );
-  else if (GUARDS.includes(name) && isInOwnDoc)
-    reading.report({
-      severity: "warning",
-      message: `@${name} has no effect here.`,
-      fix:
-        name === "approval"
-          ? "Put it on a line of its own in each tool's comment, outside any block of code."
-          : "If it is meant as a tag, put it on a line of its own. If as text, put it in backticks.",
+  else if (GUARD_TAGS.includes(tag) && isInOwnDoc)
+    reading.error(
       at,
-    });
+      `@${name} has no effect here.`,
+      isTag && name === "approval"
+        ? "Put it in the comment of a tool or of its class, outside any block of code."
+        : `If it is meant as a tag, write @${tag} on a line of its own. If as text, put it in backticks.`,
+    );
 }

@@ -2,6 +2,9 @@ import { CONSTRAINT_NAMES } from "../../model/constraints.js";
 import { TOOL_FLAGS } from "../../model/tool.js";
 import { nearMiss } from "../../support/spelling.js";
 
+/** The tags that keep something from the model. */
+export const GUARD_TAGS = ["hidden", "context", "approval"];
+
 export const VALUE_TAGS = [...CONSTRAINT_NAMES, "default", "hidden", "context"];
 const TOOL_TAGS = [
   ...TOOL_FLAGS,
@@ -33,12 +36,11 @@ const FALSE_FRIENDS = new Map([
   ["unique", "uniqueItems"],
   ["hide", "hidden"],
   ["ctx", "context"],
-  ["approve", "approval"],
-  ["confirm", "approval"],
-  ["needsApproval", "approval"],
-  ["requireApproval", "approval"],
-  ["requiresApproval", "approval"],
 ]);
+
+/** Such as `@confirm`, `@needsApproval` and `@approval-required`. */
+const MEANS_APPROVAL =
+  /^((needs?|requires?)[-_]?)?(approv(e|al)|confirm(ation)?)([-_]?(needed|required))?$/i;
 
 /** Tags of JSDoc and TSDoc that mean nothing to us. */
 const FOREIGN = new Set(
@@ -115,7 +117,9 @@ function takesFreeText(name: string): boolean {
 }
 
 function misspelt(word: string, owner: Owner): string | undefined {
-  const friend = FALSE_FRIENDS.get(word);
+  const friend = MEANS_APPROVAL.test(word)
+    ? "approval"
+    : FALSE_FRIENDS.get(word);
   if (friend && KNOWN[owner].includes(friend)) return friend;
   const tolerance = word.length >= 8 ? 2 : word.length >= 5 ? 1 : 0;
   return nearMiss(word, KNOWN[owner], tolerance);

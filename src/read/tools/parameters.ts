@@ -13,9 +13,10 @@ import {
   parameterDocs,
   type ParameterDoc,
 } from "../comments/parameter-docs.js";
+import { doubtAboutName } from "./guards/identities.js";
 import { PartDocs } from "./part-docs.js";
 import { IMPLICIT_ANY, Refusal } from "../types/problem.js";
-import { boundOf, isUndefined, membersOf } from "../read-context.js";
+import { isUndefined, membersOf } from "../read-context.js";
 import type { ShapeReader } from "../types/shapes.js";
 import { namesOf, type SignatureParameter } from "./signature-parameters.js";
 import { siteOf, type TypeOrigin } from "../types/type-origin.js";
@@ -23,6 +24,7 @@ import { siteOf, type TypeOrigin } from "../types/type-origin.js";
 export interface Signature {
   arguments: ObjectShape;
   parameters: Parameter[];
+  documented: string[];
 }
 
 /** Makes a tool's arguments of the parameters that the model fills. */
@@ -75,9 +77,12 @@ export function readParameters(
     const doc = docs.get(name);
     const notes = combineAnnotations(
       doc && reader.notes.fromDoc(doc, slot.declaration),
-      inline,
+      combineAnnotations(inline, slot.inherited),
     );
-    const property = readArgument(reader, slot, name, written, notes, !!doc);
+    const doubt = doc
+      ? undefined
+      : (slot.doubt ?? doubtAboutName(reading, name, slot, slots.length > 1));
+    const property = readArgument(reader, slot, name, written, notes, doubt);
     if (property instanceof Refusal) {
       for (const error of property.toErrors(
         reading,
@@ -117,6 +122,7 @@ export function readParameters(
   return {
     arguments: shape === whole ? shape : reader.intern(shape),
     parameters,
+    documented: Array.from(docs.keys(), (key) => key.split(".").at(-1)!),
   };
 }
 
@@ -126,7 +132,7 @@ function readArgument(
   name: string,
   written: TypeOrigin,
   notes: ValueAnnotations | undefined,
-  isDocumented: boolean,
+  doubt: string | undefined,
 ): Property | Refusal | undefined {
   const type = slot.type();
   const optional = slot.optional || membersOf(type).some(isUndefined);
@@ -140,23 +146,9 @@ function readArgument(
           "Give it a default, or mark it @context.",
         );
   if (notes?.hidden) return hide();
-  const isObject = membersOf(boundOf(type)).some(
-    ({ flags }) =>
-      flags &
-      (ts.TypeFlags.Object |
-        ts.TypeFlags.Intersection |
-        ts.TypeFlags.NonPrimitive |
-        ts.TypeFlags.Unknown |
-        ts.TypeFlags.Any),
-  );
-  if (
-    /^_?(ctx|context)$/.test(name) &&
-    isObject &&
-    !isDocumented &&
-    !reader.reading.checker.isArrayType(type)
-  )
+  if (doubt)
     return refuse(
-      "looks like something that your code supplies, but the model would choose it",
+      `${doubt}, but the model would choose it`,
       `Add "@context ${name}" to hide it from the model, or "@param ${name}" if the model should fill it.`,
     );
   const isUntyped =

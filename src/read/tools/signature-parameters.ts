@@ -1,6 +1,7 @@
 import { ts } from "ts-morph";
 import type { Parameter } from "../../model/tool.js";
-import type { Target } from "./callee.js";
+import type { ValueAnnotations } from "../comments/annotations.js";
+import { functionOf } from "./syntax.js";
 
 /** One parameter of a signature. */
 export interface SignatureParameter {
@@ -16,11 +17,42 @@ export interface SignatureParameter {
   rest: boolean;
   /** Where it comes from, once that is found not to be the model. */
   supplied?: Parameter;
+  /** The tags that it has in the functions that the tool implements or wraps. */
+  inherited?: ValueAnnotations | undefined;
+  /** Why it seems not to be the model's to fill, though no tag says so. */
+  doubt?: string;
 }
 
-export function slotsOf(
+/** The parameters of the function that a declaration or an expression is, holds or describes. */
+export function parametersAt(
   checker: ts.TypeChecker,
-  { signature, body }: Target,
+  node: ts.Node,
+): SignatureParameter[] {
+  const signature =
+    ts.isFunctionLike(node) &&
+    !ts.isGetAccessor(node) &&
+    checker.getSignatureFromDeclaration(node);
+  if (signature) return parametersOf(checker, signature, node, node);
+  const value = ts.isExportAssignment(node) ? node.expression : node;
+  return parametersOfType(checker, checker.getTypeAtLocation(value), node);
+}
+
+/** Of several overloads, a wrapper sees the last. */
+export function parametersOfType(
+  checker: ts.TypeChecker,
+  type: ts.Type,
+  node: ts.Node,
+): SignatureParameter[] {
+  const signature = checker.getNonNullableType(type).getCallSignatures().at(-1);
+  const body = ts.isGetAccessor(node) ? undefined : functionOf(node);
+  return signature ? parametersOf(checker, signature, body, node) : [];
+}
+
+/** `body` is the function as written, which knows the parameters' names and defaults. */
+export function parametersOf(
+  checker: ts.TypeChecker,
+  signature: ts.Signature,
+  body: ts.SignatureDeclaration | undefined,
   fallback: ts.Node,
 ): SignatureParameter[] {
   const written = body?.parameters.filter(
@@ -52,8 +84,10 @@ export function slotsOf(
   });
 }
 
-export function namesOf(slots: SignatureParameter[]): string[] {
-  return slots.map(({ name }) => name).filter((name) => name !== undefined);
+export function namesOf(parameters: SignatureParameter[]): string[] {
+  return parameters
+    .map(({ name }) => name)
+    .filter((name) => name !== undefined);
 }
 
 /** A wrapper's `...args: A` stands for the parameters of the function that it wraps. */

@@ -10,11 +10,8 @@ import {
 } from "../../model/tool.js";
 import { suggest } from "../../support/spelling.js";
 import { declarationOf, findTarget, type Target } from "./callee.js";
-import {
-  markedSlotsOf,
-  suppliedByType,
-  valueTypesOf,
-} from "./context-parameters.js";
+import { GuardReader } from "./guards/index.js";
+import { parametersOf } from "./signature-parameters.js";
 import { readSlot } from "../types/collections.js";
 import { proseOf, unescape, type Tag } from "../comments/doc-comment.js";
 import type { ToolDeclaration } from "./declarations.js";
@@ -31,6 +28,12 @@ export interface Readers {
   results: ShapeReader;
 }
 
+/** What the config says of all tools. */
+export interface ToolSettings {
+  naming: Naming;
+  context: string[];
+}
+
 /** Beyond this, `setTimeout` fires at once. */
 const MAX_TIMEOUT = 2 ** 31 - 1;
 
@@ -44,25 +47,38 @@ interface Candidate {
 export function readTools(
   readers: Readers,
   marks: ToolDeclaration[],
-  naming: Naming,
+  settings: ToolSettings,
 ): Tool[] {
   return marks.flatMap((mark) => {
-    const candidate = identify(readers.arguments.reading, mark, naming);
-    return candidate ? readTool(readers, candidate) : [];
+    const candidate = identify(
+      readers.arguments.reading,
+      mark,
+      settings.naming,
+    );
+    return candidate ? readTool(readers, candidate, settings) : [];
   });
 }
 
-function readTool(readers: Readers, { name, mark, target }: Candidate): Tool {
+function readTool(
+  readers: Readers,
+  { name, mark, target }: Candidate,
+  settings: ToolSettings,
+): Tool {
   const { reading } = readers.arguments;
   readers.arguments.tool = name;
-  const slots = markedSlotsOf(readers.arguments, name, mark, target);
-  for (const slot of slots)
-    slot.supplied ??= suppliedByType(
-      readers.arguments,
-      slot,
-      valueTypesOf(slot),
-    );
   const declaration = declarationOf(mark.node);
+  const parameters = parametersOf(
+    reading.checker,
+    target.signature,
+    target.body,
+    mark.node,
+  );
+  const guards = new GuardReader(
+    readers.arguments,
+    declaration,
+    parameters,
+    settings.context,
+  ).read();
   const tool: Tool = {
     name,
     source: reading.positionOf(
@@ -70,7 +86,8 @@ function readTool(readers: Readers, { name, mark, target }: Candidate): Tool {
     ),
     description: mark.doc.description || undefined,
     callee: target.callee,
-    ...readParameters(readers.arguments, mark, slots),
+    ...readParameters(readers.arguments, mark, parameters),
+    ...guards,
     result: readResult(readers.results, target),
     groups: [],
     examples: [],

@@ -5,7 +5,6 @@ import {
   listConstraints,
   type Constraints,
 } from "../../model/constraints.js";
-import { extend } from "../../model/extend.js";
 import type { Interner } from "../../model/intern.js";
 import { matchesShape } from "../../model/matches-shape.js";
 import type { RefShape, Shape } from "../../model/shape.js";
@@ -245,7 +244,7 @@ export class ShapeReader {
     const name = written?.name;
     if (!name && !notes) return this.intern(outcome);
     const description = joinText(notes?.description, outcome.description);
-    const named = extend(outcome, { name: name || outcome.name, description });
+    const named = { ...outcome, name: name || outcome.name, description };
     // A result is described, not policed: a client would reject one that strays.
     const constraints = this.isResult ? undefined : notes?.constraints;
     return constraints
@@ -276,11 +275,10 @@ export class ShapeReader {
       shape.kind === "tuple" ? "array" : shape.kind,
     );
     if (!own) return this.intern(shape);
-    return this.intern(
-      extend(shape, {
-        constraints: combineConstraints(shape.constraints, own),
-      }),
-    );
+    return this.intern({
+      ...shape,
+      constraints: combineConstraints(shape.constraints, own),
+    });
   }
 
   intern<S extends Shape>(shape: S): S {

@@ -1,0 +1,324 @@
+import { ts } from "ts-morph";
+import type { Position } from "../../../model/diagnostic.js";
+import { suggest } from "../../../support/spelling.js";
+import {
+  combineAnnotations,
+  type ValueAnnotations,
+} from "../../comments/annotations.js";
+import {
+  docRange,
+  parseDoc,
+  type Doc,
+  type Tag,
+} from "../../comments/doc-comment.js";
+import { contextNames, parameterDocs } from "../../comments/parameter-docs.js";
+import { GUARD_TAGS } from "../../comments/tags.js";
+import { isInstalled, type ReadContext } from "../../read-context.js";
+import type { ShapeReader } from "../../types/shapes.js";
+import { siteOf } from "../../types/type-origin.js";
+import { contextParameter, suppliedByType } from "../context-parameters.js";
+import {
+  namesOf,
+  parametersAt,
+  type SignatureParameter,
+} from "../signature-parameters.js";
+import { Definitions, type Definition } from "./definitions.js";
+import { doubtAboutDecorators, doubtAboutName } from "./identities.js";
+import type { Route } from "./routes.js";
+
+export interface Guards {
+  approval?: true;
+  guardTags: Position[];
+}
+
+/** What one declaration says of one of its parameters. */
+interface Rule {
+  annotations: ValueAnnotations;
+  parameter: SignatureParameter;
+  index: number;
+  route: Route;
+  /** The declaration that has the tag. */
+  node: ts.Node;
+  /** It comes from the parameter's type or from the config, not from a tag on it. */
+  isImplied: boolean;
+}
+
+/**
+ * Gathers one tool's guards from all of its definitions, and notes them on its
+ * parameters. A guard that may concern a parameter and cannot be placed is an error.
+ */
+export class GuardReader {
+  readonly #reader: ShapeReader;
+  readonly #context: ReadContext;
+  readonly #tool: ts.Node;
+  readonly #parameters: SignatureParameter[];
+  readonly #contextKeys: string[];
+  readonly #guards: Guards = { guardTags: [] };
+  readonly #rules: Rule[] = [];
+
+  constructor(
+    reader: ShapeReader,
+    tool: ts.Node,
+    parameters: SignatureParameter[],
+    contextKeys: string[],
+  ) {
+    this.#reader = reader;
+    this.#context = reader.reading;
+    this.#tool = tool;
+    this.#parameters = parameters;
+    this.#contextKeys = contextKeys;
+  }
+
+  read(): Guards {
+    const { found, holders } = new Definitions(
+      this.#context,
+      this.#tool,
+      this.#parameters,
+    );
+    for (const definition of found) this.#readDefinition(definition);
+    for (const holder of holders.found) this.#readHolder(holder);
+    const unplaced = this.#rules.filter((rule) => !this.#place(rule));
+    for (const parameter of this.#parameters)
+      parameter.supplied ??= suppliedByType(this.#reader, parameter);
+    for (const rule of unplaced) this.#reportUnplaced(rule);
+    return this.#guards;
+  }
+
+  #readDefinition({ node, route }: Definition): void {
+    const isTool = node === this.#tool;
+    const doc = this.#readComment(node);
+    const isFunction = ts.isFunctionLike(node) && !ts.isGetAccessor(node);
+    if (!isTool && !isFunction && !doc?.tags.length) return;
+    const parameters = isTool
+      ? this.#parameters
+      : parametersAt(this.#context.checker, node);
+    const marked = doc ? this.#markedAsContext(node, doc, parameters) : [];
+    // The tool's own `@param` tags are read with its arguments.
+    const docs = doc && !isTool ? parameterDocs(doc) : undefined;
+    parameters.forEach((parameter, index) => {
+      const { name = "", declaration } = parameter;
+      const add = (
+        at: ts.Node,
+        annotations: ValueAnnotations | undefined,
+        isImplied = false,
+      ) => {
+        const { context, hidden, constraints } = annotations ?? {};
+        if (context || hidden || constraints)
+          this.#rules.push({
+            annotations: { context, hidden, constraints },
+            parameter,
+            index,
+            route,
+            node: at,
+            isImplied,
+          });
+      };
+      if (marked.includes(name)) add(node, { context: true });
+      const described = docs?.get(name);
+      if (described) {
+        this.#take(node, described.tags);
+        add(
+          node,
+          this.#reader.notes.fromDoc(described, node, parameter.type()),
+        );
+      }
+      if (!isTool && !isFunction) return;
+      if (this.#contextKeys.includes(name))
+        add(declaration, { context: true }, true);
+      if (ts.isParameter(declaration)) {
+        add(declaration, this.#reader.notes.of(declaration));
+        this.#take(declaration, this.#context.docOf(declaration)?.tags ?? []);
+      }
+      if (!isTool && isInstalled(node.getSourceFile())) return;
+      if (!marked.includes(name))
+        add(declaration, this.#annotationsOfType(declaration), true);
+      this.#passOnDoubt(parameter, index, route);
+    });
+    for (const [key, { tags }] of docs ?? [])
+      if (tags[0] && !namesOf(parameters).includes(key))
+        this.#complain(
+          node,
+          tags[0].offset,
+          `The tags of @param ${key} cannot follow this function to ${this.#reader.tool}.`,
+          "Put them on the property itself, or in the tool's own comment.",
+        );
+  }
+
+  /** `@context tenantId` on a class or an object is for each parameter of that name. */
+  #readHolder(node: ts.Node): void {
+    const doc = this.#readComment(node);
+    if (!doc) return;
+    const names = contextNames(doc, namesOf(this.#parameters));
+    for (const parameter of this.#parameters) {
+      const offset = names.get(parameter.name ?? " ");
+      if (offset === undefined) continue;
+      parameter.supplied ??= contextParameter(this.#reader, parameter);
+      this.#guards.guardTags.push(this.#context.positionOf(node, offset));
+    }
+  }
+
+  /** Takes a comment's `@approval`, and gives the comment for the rest. */
+  #readComment(declaration: ts.Node): Doc | undefined {
+    const node = commentOwnerOf(declaration);
+    if (!this.#context.docOf(node)) return undefined;
+    const { text } = node.getSourceFile();
+    const doc = parseDoc(text, docRange(node, text)!, "tool");
+    for (const tag of doc.tags)
+      if (tag.name === "approval") {
+        this.#guards.approval = true;
+        this.#take(node, [tag]);
+      } else if (GUARD_TAGS.includes(tag.meant ?? ""))
+        this.#complain(
+          node,
+          tag.offset,
+          `There is no tag @${tag.name}.`,
+          `Did you mean @${tag.meant}?`,
+        );
+    return doc;
+  }
+
+  #markedAsContext(
+    node: ts.Node,
+    doc: Doc,
+    parameters: SignatureParameter[],
+  ): string[] {
+    const names = namesOf(parameters);
+    const marked = contextNames(doc, names);
+    const isType =
+      ts.isTypeAliasDeclaration(node) || ts.isInterfaceDeclaration(node);
+    marked.forEach((offset, name) => {
+      this.#guards.guardTags.push(this.#context.positionOf(node, offset));
+      // On a type, the bare tag is about values of that type.
+      if (!names.includes(name) && (name || !isType))
+        this.#complain(
+          node,
+          offset,
+          `@context names no parameter of ${node === this.#tool ? this.#reader.tool : "this function"}.`,
+          `${suggest(name, names)} Write the names right after the tag, or /** @context */ before each parameter.`,
+        );
+    });
+    return names.filter((name) => marked.has(name));
+  }
+
+  #annotationsOfType(declaration: ts.Node): ValueAnnotations {
+    const { source } = this.#reader;
+    const origin = source.follow(siteOf(declaration, undefined));
+    return { ...origin.notes, context: source.ancestry(origin).context };
+  }
+
+  #passOnDoubt(
+    parameter: SignatureParameter,
+    index: number,
+    route: Route,
+  ): void {
+    const isRenamed =
+      parameter.name && !namesOf(this.#parameters).includes(parameter.name);
+    const doubt =
+      doubtAboutDecorators(this.#context, parameter) ??
+      (isRenamed &&
+        doubtAboutName(
+          this.#context,
+          parameter.name!,
+          parameter,
+          this.#parameters.length > 1,
+        ));
+    const own = doubt && this.#parameters[route.positions().indexOf(index)];
+    if (own) own.doubt ??= doubt;
+  }
+
+  /** The tool's parameter that a rule is about: by its position, or else by its name. */
+  #targetOf({ parameter, index, route }: Rule): SignatureParameter | undefined {
+    const target = this.#parameters[route.positions().indexOf(index)];
+    if (target) return target.rest === parameter.rest ? target : undefined;
+    return this.#parameters.find(({ name }) => name && name === parameter.name);
+  }
+
+  #place(rule: Rule): boolean {
+    const { annotations, parameter, route, node } = rule;
+    const target = this.#targetOf(rule);
+    if (!target) return false;
+    if (annotations.context) {
+      // Either name could be meant as the key of the context.
+      if (
+        route.kind === "wrapper" &&
+        target.name &&
+        parameter.name &&
+        target.name !== parameter.name
+      )
+        return false;
+      target.name ??= parameter.name;
+      target.supplied ??= contextParameter(this.#reader, target);
+    } else if (
+      node !== target.declaration &&
+      (node !== target.own || rule.isImplied)
+    )
+      target.inherited = combineAnnotations(target.inherited, annotations);
+    return true;
+  }
+
+  /** A wrapper may fill a guarded parameter itself, which is sound if all that the model sends goes elsewhere. */
+  #reportUnplaced(rule: Rule): void {
+    const { annotations, parameter, route, node, isImplied } = rule;
+    const tag = annotations.context
+      ? "@context"
+      : annotations.hidden
+        ? "@hidden"
+        : undefined;
+    if (!tag && route.kind === "overload") return;
+    const positions = route.positions();
+    const target = this.#targetOf(rule);
+    const mayBeIt = (own: SignatureParameter, i: number) =>
+      own.rest ||
+      (positions[i] === undefined &&
+        ((!isImplied && route.kind !== "overload") ||
+          this.#context.checker.isTypeAssignableTo(
+            own.type(),
+            parameter.type(),
+          )));
+    const suspect = this.#parameters.find(
+      (own, i) => !own.supplied && (target ? own === target : mayBeIt(own, i)),
+    );
+    if (!suspect) return;
+    const { tool } = this.#reader;
+    const subject = `${tag ?? "The value tags"} of \`${parameter.name ?? "this parameter"}\``;
+    const place = commentOwnerOf(node);
+    this.#context.report({
+      severity: "error",
+      at: this.#context.positionOf(
+        ts.getNameOfDeclaration(this.#tool as ts.Declaration) ?? this.#tool,
+      ),
+      message: target
+        ? `${subject} cannot follow it to ${tool}, because a wrapper renames it to \`${target.name}\`.`
+        : `${subject} cannot follow it to ${tool}, because nothing shows which of the tool's parameters it is.`,
+      fix: target
+        ? `Add "@context ${target.name}" to the tool's comment, or give both parameters one name.`
+        : "Give the parameters the same names in both places, or let the wrapper pass them on as `...args: A`. Or move the tags to a plain function that calls this one, and make that the tool.",
+      related: {
+        message: "It is guarded here.",
+        at: this.#context.positionOf(place),
+      },
+    });
+  }
+
+  #take(node: ts.Node, tags: Tag[]): void {
+    for (const { name, offset } of tags)
+      if (GUARD_TAGS.includes(name))
+        this.#guards.guardTags.push(this.#context.positionOf(node, offset));
+  }
+
+  /** A package's own use of these words is not the user's mistake. */
+  #complain(node: ts.Node, offset: number, message: string, fix: string): void {
+    if (!isInstalled(node.getSourceFile()))
+      this.#context.error(this.#context.positionOf(node, offset), message, fix);
+  }
+}
+
+/** A variable's comment stands before its statement. */
+function commentOwnerOf(node: ts.Node): ts.Node {
+  const statement = ts.isVariableDeclaration(node) && node.parent.parent;
+  return statement &&
+    ts.isVariableStatement(statement) &&
+    statement.declarationList.declarations[0] === node
+    ? statement
+    : node;
+}
