@@ -298,4 +298,17 @@ test("what a catalog says reaches the generated one, and diff then sees no chang
       { labels: { owner: "a", size: "big" } },
     ]),
   ).toEqual([true, false]);
+  const enough = [
+    { email: "a" },
+    { phone: null },
+    { email: "a", phone: "1" },
+    { street: "a", "zip code": "1" },
+  ];
+  expect(takes("contact", enough)).not.toContain(false);
+  expect(
+    takes("contact", [{}, { email: null }, { street: "a" }]),
+  ).not.toContain(true);
+  expect(parseArguments("contact", "{}").error.message).toContain(
+    "must have at least one of: email; phone; street with zip code",
+  );
 });

@@ -9,6 +9,7 @@ import type { ObjectShape, Property } from "../../model/shape.js";
 import { RUNTIME_NAMES } from "../modules/runtime-imports.js";
 import { access, block, quote, valueKey } from "../print/code.js";
 import { takesNullAsText } from "./null-as-text.js";
+import { requireAnyBody } from "./require-any.js";
 import type { DecoderWriter } from "./writer.js";
 
 /** Keeps names that are made of a whole path short. */
@@ -52,7 +53,8 @@ export function objectBody(
   type: string,
 ): string[] {
   const { imports } = writer;
-  const { properties, rest } = shape;
+  const { properties, rest, requireAny } = shape;
+  if (requireAny) return requireAnyBody(writer, shape, requireAny, type);
   if (
     properties.length > MAX_PROPERTIES ||
     properties.filter(({ optional }) => optional).length > MAX_OPTIONALS
