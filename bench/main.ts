@@ -1,4 +1,4 @@
-// Usage: npm run bench [build] [parsing] [load] [footprint] [scaling]
+// Usage: npm run bench [build] [parsing] [load] [turns] [footprint] [scaling]
 import { cpus } from "node:os";
 import { buildRows } from "./build.js";
 import { footprintRows } from "./footprint.js";
@@ -6,11 +6,13 @@ import { loadRows } from "./load.js";
 import { parsingRows } from "./parsing.js";
 import { growthRows } from "./scaling.js";
 import { duration } from "./timing.js";
+import { turnRows } from "./turns.js";
 
 const RACES = {
   build: buildRows,
   parsing: parsingRows,
   load: loadRows,
+  turns: turnRows,
   footprint: footprintRows,
 };
 

@@ -24,6 +24,9 @@ const RUNTIME = {
   ...unions,
   ...wideObject,
   ...decoder,
+  // Only a request knows its choices, so an example may use any string.
+  chosen: (input: unknown, d: decoder.Decoder, key: string) =>
+    d.string(input, key),
 };
 
 /** Holds each `@example` against the very decoder that its tool will get. */

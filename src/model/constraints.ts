@@ -29,8 +29,8 @@ export interface ConstraintRule {
     "nothing" | "number" | "positive" | "count" | "pattern" | "format" | "key";
   /** Completes "Must be …", for descriptions and for failures alike. */
   wording(bound: string): string;
-  /** Code that holds for a good `value`; `bound` is code too. */
-  test(bound: string): string;
+  /** Code that holds for a good `value`; `bound` is code too. Absent where reading the value checks it. */
+  test?(bound: string): string;
   /** Of two bounds on one value, the one bound that says both. */
   tighter?(a: number, b: number): number;
 }
@@ -108,8 +108,6 @@ export const CONSTRAINTS: Record<ConstraintName, ConstraintRule> = {
     fits: "string",
     takes: "key",
     wording: (bound) => `one of the request's ${bound}`,
-    // The value is read as one of the choices, which leaves nothing to test.
-    test: () => "false",
   },
   minItems: {
     fits: "array",

@@ -32,7 +32,7 @@ const CLIENTS = {
  * Connects an official client to a URL, or to `node` run with `{ args, cwd }`,
  * for the length of the test. `onAsk` answers elicitations.
  */
-export async function connect(kind, target, onAsk?) {
+export async function connect(kind, target, onAsk?, headers = {}) {
   const { create, Stdio, Http, elicitation, call } = CLIENTS[kind];
   const capabilities = onAsk ? { elicitation: {} } : {};
   const client = create({ name: "test", version: "1" }, { capabilities });
@@ -40,7 +40,7 @@ export async function connect(kind, target, onAsk?) {
     client.setRequestHandler(elicitation, ({ params }) => onAsk(params));
   const transport =
     target instanceof URL
-      ? new Http(target)
+      ? new Http(target, { requestInit: { headers } })
       : new Stdio({ command: process.execPath, stderr: "pipe", ...target });
   const seen = { errors: [], stderr: "" };
   transport.stderr?.on("data", (chunk) => (seen.stderr += chunk));
@@ -50,6 +50,7 @@ export async function connect(kind, target, onAsk?) {
   // Listing also makes the client check results against their output schemas.
   const { tools } = await client.listTools();
   return {
+    client,
     tools,
     seen,
     call: (name, args?, options?) =>

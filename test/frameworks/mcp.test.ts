@@ -1,19 +1,10 @@
-import { randomUUID } from "node:crypto";
-import { once } from "node:events";
-import { createServer } from "node:http";
-import { toNodeHandler } from "@modelcontextprotocol/node";
-import { Server as ServerV1 } from "@modelcontextprotocol/sdk/server/index.js";
 import { McpServer as McpServerV1 } from "@modelcontextprotocol/sdk/server/mcp.js";
-import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
-import {
-  createMcpHandler,
-  McpServer,
-  Server,
-} from "@modelcontextprotocol/server";
-import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { McpServer } from "@modelcontextprotocol/server";
+import { describe, expect, test, vi } from "vitest";
 import { project } from "../support/project.js";
 import { AT, BOOKED, CALENDAR } from "./calendar.js";
 import { connect } from "./mcp-clients.js";
+import { handlerV2, listen, SERVERS } from "./mcp-servers.js";
 
 const INFO = { name: "calendar", version: "1" };
 
@@ -46,30 +37,6 @@ const calendar = project({
 });
 await calendar.generate("mcp");
 const { mcp } = await calendar.load("mcp");
-
-const handlerV2 = (create) => toNodeHandler(createMcpHandler(create));
-
-async function handlerV1(create) {
-  const transport = new StreamableHTTPServerTransport({
-    sessionIdGenerator: randomUUID,
-  });
-  await create().connect(transport);
-  return (request, response) => transport.handleRequest(request, response);
-}
-
-const SERVERS = {
-  "v2 McpServer": [handlerV2, McpServer],
-  "v2 Server": [handlerV2, Server],
-  "v1 McpServer": [handlerV1, McpServerV1],
-  "v1 Server": [handlerV1, ServerV1],
-};
-
-async function listen(handler) {
-  const http = createServer(handler).listen(0, "127.0.0.1");
-  onTestFinished(() => void http.close().closeAllConnections());
-  await once(http, "listening");
-  return new URL(`http://127.0.0.1:${http.address().port}/mcp`);
-}
 
 async function overHttp(serverKind, clientKind, { onAsk, ...options } = {}) {
   const [toHandler, ServerClass] = SERVERS[serverKind];

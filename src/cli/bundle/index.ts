@@ -30,8 +30,8 @@ export async function bundleTools(
     `export { dispatch } ${from(join(out, "internal/dispatch.ts"))}`,
     `export { renderResult } ${from(join(out, "internal/results.ts"))}`,
     context === undefined
-      ? "export const context = {};"
-      : `export { default as context } ${from(resolve(context))}`,
+      ? "export const supplied = { default: {} };"
+      : `export * as supplied ${from(resolve(context))}`,
   ];
   try {
     await build({

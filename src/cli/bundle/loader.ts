@@ -6,7 +6,10 @@ import type { Api } from "../../../templates/providers/mcp/adapter.js";
 import type { dispatch } from "../../../templates/runtime/dispatch/dispatch.js";
 import type { AnyTools } from "../../../templates/runtime/dispatch/options.js";
 import type { renderResult } from "../../../templates/runtime/results/text.js";
-import type { ToolTable } from "../../../templates/runtime/dispatch/table.js";
+import type {
+  Choices,
+  ToolTable,
+} from "../../../templates/runtime/dispatch/table.js";
 import type { ProjectFlags } from "../../config.js";
 
 export type LoadOptions = ProjectFlags & { context?: string };
@@ -17,6 +20,7 @@ export interface LoadedTools {
   dispatch: typeof dispatch;
   renderResult: typeof renderResult;
   context: Record<string, unknown>;
+  choices: Choices;
 }
 
 /** A place for the bundle outside the project, removed when we exit. */
@@ -34,8 +38,10 @@ export async function importBundle(
   try {
     const loaded = await import(pathToFileURL(bundle).href);
     // CommonJS has no top-level await, so a context may come as a promise.
-    const context: unknown = await loaded.context;
-    if (typeof context === "object" && context) return { ...loaded, context };
+    const context: unknown = await loaded.supplied.default;
+    const choices: unknown = (await loaded.supplied.choices) ?? {};
+    if (typeof context === "object" && context)
+      return { ...loaded, context, choices };
     console.error(
       `The default export of the --context module must be an object, but it is ${context === null ? "null" : typeof context}.`,
     );
@@ -45,17 +51,27 @@ export async function importBundle(
   return undefined;
 }
 
-/** Says which keys of the context the named tools need but were not given. */
+/** Says which context or choices the named tools need but were not given. */
 export function missingContext(
-  { table, context }: LoadedTools,
+  { table, context, choices }: LoadedTools,
   names: Iterable<string>,
 ): string | undefined {
-  const needed = [...names].flatMap((name) => table.get(name)?.needs ?? []);
-  const missing = [...new Set(needed)].filter(
-    (key) => context[key] === undefined,
-  );
-  if (missing.length === 0) return undefined;
-  return `The context lacks ${missing.join(", ")}. Pass --context <module>, whose default export is { ${missing.join(", ")} }.`;
+  const entries = [...names].map((name) => table.get(name));
+  const lacking = (need: "needs" | "choices", given: object) =>
+    [...new Set(entries.flatMap((entry) => entry?.[need] ?? []))]
+      .filter((key) => Reflect.get(given, key) === undefined)
+      .join(", ");
+  const [keys, lists] = [
+    lacking("needs", context),
+    lacking("choices", choices),
+  ];
+  const sentences = [
+    keys &&
+      `The context lacks ${keys}. Pass --context <module>, whose default export is { ${keys} }.`,
+    lists &&
+      `The choices lack ${lists}. Pass --context <module>, which exports const choices = { ${lists} }.`,
+  ];
+  return sentences.filter(Boolean).join(" ") || undefined;
 }
 
 /** Keeps a pool or timer that a tool left open from holding up the exit. */

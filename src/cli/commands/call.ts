@@ -47,10 +47,11 @@ async function runTool(
 ): Promise<string | undefined> {
   const tools = await importBundle(bundle);
   if (!tools) return undefined;
-  const { table, context } = tools;
-  const call = { id: "call", name, arguments: json };
+  const { table, context, choices } = tools;
+  const call = { id: crypto.randomUUID(), name, arguments: json };
   const result = await tools.dispatch(table, call, {
     context,
+    choices,
     approve: confirm,
   });
   const { text } = tools.renderResult(table, result);

@@ -23,11 +23,23 @@ const LAST_ANSWERS_MS = 200;
 /** Room for arguments at their limit of 16 MiB, with their escapes. */
 const MAX_MESSAGE_BYTES = 64 * 1024 * 1024;
 
+interface ServerOptions {
+  instructions?: string;
+  ignoreKeys?: string[];
+}
+
 /** Serves the tools over stdio until the client hangs up. */
-export async function serveMcp(options: LoadOptions): Promise<number> {
+export async function serveMcp({
+  instructions,
+  ignoreKeys,
+  ...load
+}: LoadOptions & ServerOptions): Promise<number> {
   const bundle = process.env[BUNDLE_VARIABLE];
   delete process.env[BUNDLE_VARIABLE];
-  return bundle ? exitSoon(await serve(bundle)) : supervise(options);
+  const served = { instructions, ignoreKeys };
+  return bundle
+    ? exitSoon(await serve(bundle, served))
+    : supervise(load, served);
 }
 
 /** The SDK is an optional peer, since no other command needs it. */
@@ -43,13 +55,20 @@ function requireSdk(): void {
   }
 }
 
-async function supervise(options: LoadOptions): Promise<number> {
+async function supervise(
+  options: LoadOptions,
+  { instructions, ignoreKeys }: ServerOptions,
+): Promise<number> {
   requireSdk();
   const bundle = temporaryBundle();
+  const flags = [
+    instructions && `--instructions=${instructions}`,
+    ignoreKeys && `--ignore-keys=${ignoreKeys.join()}`,
+  ].filter((flag): flag is string => !!flag);
   // Started first, so that it loads the SDK while the tools are generated.
   const child = spawn(
     process.execPath,
-    [...process.execArgv, process.argv[1]!, "mcp"],
+    [...process.execArgv, process.argv[1]!, "mcp", ...flags],
     {
       // On Windows, a plain pipe takes no write while a read is waiting.
       stdio: ["ignore", 2, 2, "overlapped"],
@@ -81,7 +100,10 @@ async function supervise(options: LoadOptions): Promise<number> {
   return status ?? 1;
 }
 
-async function serve(bundle: string): Promise<number> {
+async function serve(
+  bundle: string,
+  { instructions, ignoreKeys }: ServerOptions,
+): Promise<number> {
   const [{ McpServer }, { serveStdio, StdioServerTransport }] =
     await Promise.all([
       import("@modelcontextprotocol/server"),
@@ -101,9 +123,11 @@ async function serve(bundle: string): Promise<number> {
 
   const createServer = () => {
     const name = basename(process.cwd());
-    const server = new McpServer({ name, version: "0.0.0" });
+    const server = new McpServer({ name, version: "0.0.0" }, { instructions });
     tools.register(server, {
       context: tools.context,
+      choices: tools.choices,
+      ignoreKeys,
       onEvent(event) {
         if (event.type !== "result" || event.result.ok) return;
         const { kind, cause } = event.result.error;

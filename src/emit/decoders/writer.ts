@@ -184,12 +184,15 @@ export class DecoderWriter {
           `return ${this.#literal(shape, "input", "key", place, this.types.reference(own))};`,
         ];
       default: {
-        const call = this.call(
-          { ...shape, constraints: undefined },
-          "input",
-          "key",
-          place,
-        );
+        const choices = shape.constraints?.choices;
+        const call = choices
+          ? `${this.imports.use("chosen")}(input, d, key, ${quote(choices)})`
+          : this.call(
+              { ...shape, constraints: undefined },
+              "input",
+              "key",
+              place,
+            );
         if (!shape.constraints) return [`return ${call};`];
         const invalid = this.imports.use("INVALID");
         return [
@@ -301,8 +304,9 @@ export class DecoderWriter {
     subject = "value",
     refuse = "refuse",
   ): string[] {
-    return listConstraints(constraints).map(([name, bound]) => {
+    return listConstraints(constraints).flatMap(([name, bound]) => {
       const { test, wording } = CONSTRAINTS[name];
+      if (!test) return [];
       const code = test(this.#boundCode(name, bound, place)).replace(
         "value",
         subject,

@@ -7,7 +7,7 @@ const RUNTIME: Record<string, string[]> = {
   decode: [
     ..."hasAtLeast hasAtMost isMultiple isUnique".split(" "),
     ...FORMATS.values(),
-    ..."bigint bytes date url declared".split(" "),
+    ..."bigint bytes date url declared chosen".split(" "),
     ..."entries json openTuple others own patch put renamed".split(" "),
     ..."otherKind retag INVALID isNumber isObject".split(" "),
     ..."TaggedUnion UntaggedUnion unionMember unionVariant".split(" "),
@@ -17,7 +17,14 @@ const RUNTIME: Record<string, string[]> = {
     "type Key",
     "type Url",
   ],
-  dispatch: ["row", "type ToolTable"],
+  dispatch: [
+    "drain",
+    "receive",
+    "row",
+    "type Returned",
+    "type ToolTable",
+    "type Yielded",
+  ],
 };
 
 const bare = (entry: string): string => entry.replace("type ", "");

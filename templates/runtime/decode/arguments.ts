@@ -27,16 +27,17 @@ let isSharedDecoderIdle = false;
 export function parse<T>(
   { decode }: { decode: Decode<T> },
   raw: unknown,
-  limits?: ArgumentLimits,
+  limits?: ArgumentLimits & { choices?: object | undefined },
 ): Parsed<T> {
   const maxBytes = limits?.maxArgumentBytes ?? MAX_BYTES;
   const maxDepth = limits?.maxDepth ?? MAX_DEPTH;
   const maxValues = limits?.maxValues ?? MAX_VALUES;
   try {
     if (typeof raw === "string") checkText(raw, maxBytes, maxValues);
+    const lists = limits?.choices && new Map(Object.entries(limits.choices));
     return (
-      quickly(decode, raw, maxBytes, maxDepth, maxValues) ??
-      carefully(decode, raw, maxBytes, maxDepth, maxValues)
+      quickly(decode, raw, maxBytes, maxDepth, maxValues, lists) ??
+      carefully(decode, raw, maxBytes, maxDepth, maxValues, lists)
     );
   } catch (error) {
     // A RangeError is the stack's own limit, under a generous `maxDepth`.
@@ -59,6 +60,7 @@ function quickly<T>(
   maxBytes: number,
   maxDepth: number,
   maxValues: number,
+  lists: Decoder["choices"],
 ): Parsed<T> | undefined {
   const isText = typeof raw === "string";
   const input = isText ? parseJson(raw) : raw;
@@ -69,6 +71,7 @@ function quickly<T>(
   d.sizeBudget = maxBytes;
   d.workBudget = maxValues * STEPS_PER_VALUE;
   d.maxDepth = maxDepth;
+  d.choices = lists;
   const value = decode(input, d, "");
   d.spend(0);
   if (d.faultCount > 0) return undefined;
@@ -93,6 +96,7 @@ function carefully<T>(
   maxBytes: number,
   maxDepth: number,
   maxValues: number,
+  lists: Decoder["choices"],
 ): Parsed<T> {
   const d = new Decoder();
   d.careful = true;
@@ -100,6 +104,7 @@ function carefully<T>(
   d.sizeBudget = maxBytes;
   d.workBudget = maxValues * STEPS_PER_VALUE;
   d.maxDepth = maxDepth;
+  d.choices = lists;
 
   let input = raw;
   for (let layer = 0; layer < 3 && typeof input === "string"; layer++) {

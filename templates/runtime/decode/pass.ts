@@ -61,6 +61,8 @@ export class Pass {
   weighingBudget: number = MAX_WEIGHED_FAULTS;
   depth = 0;
   maxDepth = 0;
+  /** The request's `@choices` lists, each of which becomes a set when first used. */
+  choices: Map<string, unknown> | undefined;
   /** What a failed check found, for the refusal that follows it. */
   finding = "";
   /** A union is trying its members, so a value may be decoded again. */
@@ -79,7 +81,7 @@ export class Pass {
   reset(): void {
     this.nullCount = this.strictForms = this.branchCount = 0;
     this.listingBudget = MAX_LISTED_REPAIRS;
-    this.memory = undefined;
+    this.memory = this.choices = undefined;
   }
 
   get describes(): boolean {

@@ -71,7 +71,9 @@ export class CallQueue {
     const { signal } = options;
     const ready = "ok" in preparing ? preparing : await preparing;
     if (this.isHalted) {
-      return answer(fail(ready.ok ? ready.call : ready, "aborted", HALTED));
+      return answer(
+        fail("call" in ready ? ready.call : ready, "aborted", HALTED),
+      );
     }
     if (ready.ok === false) return answer(ready);
     const { call, entry } = ready;

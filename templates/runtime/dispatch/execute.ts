@@ -127,3 +127,13 @@ export async function drain(
   await iterator.return?.();
   throw execution.signal.reason;
 }
+
+export type Yielded<Steps> =
+  Awaited<Steps> extends AsyncIterable<infer Value> ? Value : never;
+
+export type Returned<Steps> =
+  Awaited<Steps> extends {
+    [Symbol.asyncIterator](): AsyncIterator<unknown, infer Value, never>;
+  }
+    ? Value
+    : never;

@@ -1,6 +1,8 @@
 // Tools known only at run time become rows of the request's own table.
+import { invalidArguments } from "../decode/arguments.js";
 import { isObject, type Decode } from "../decode/decoder.js";
 import { json } from "../decode/forms.js";
+import { MAX_FAULTS } from "../decode/pass.js";
 import type { Signal } from "../decode/platform.js";
 import { joinPath } from "../decode/wording.js";
 import type { Issue, Parsed } from "./calls.js";
@@ -57,6 +59,7 @@ export type ExtraTool = ExtraToolTraits &
     | {
         run(args: ReturnType<typeof JSON.parse>, call: ExtraToolCall): unknown;
         external?: undefined;
+        outputSchema?: undefined;
       }
     | {
         /** It runs elsewhere, and `outputSchema` checks what comes back. */
@@ -170,13 +173,7 @@ async function checkStandard(
 ): Promise<Parsed<unknown>> {
   const { value, issues } = await schema["~standard"].validate(input);
   if (!issues) return { ok: true, value, repairs: [] };
-  const listed = issues.slice(0, 10).map(toIssue);
-  const lines = listed.map(({ path, message }) => `- ${path}: ${message}`);
-  const message = `The arguments are invalid:\n${lines.join("\n")}`;
-  return {
-    ok: false,
-    error: { kind: "invalid_arguments", message, issues: listed },
-  };
+  return invalidArguments(issues.slice(0, MAX_FAULTS).map(toIssue));
 }
 
 function toIssue({ message, path = [] }: ForeignIssue): Issue {
@@ -185,5 +182,5 @@ function toIssue({ message, path = [] }: ForeignIssue): Issue {
   );
   const join = (text: string, key: PropertyKey) =>
     joinPath(text, typeof key === "number" ? key : String(key));
-  return { path: keys.reduce(join, ""), message };
+  return { path: keys.reduce<string>(join, ""), message };
 }
