@@ -1,10 +1,10 @@
-import { anthropic } from "./anthropic.js";
+import { CLAUDE_OR_OTHER } from "./anthropic.js";
 import type { Provider } from "./provider.js";
 
 export const aiSdk: Provider = {
   title: "AI SDK",
   // The SDK passes a schema on to whichever provider the model belongs to.
-  dialect: { ...anthropic.dialect, needsItems: true },
+  dialect: { ...CLAUDE_OR_OTHER, needsItems: true },
   takesExamples: true,
   exports: ["createTools"],
   envelope: ({ heading, schema, strict, examples }) => ({

@@ -1,25 +1,21 @@
 import type { JsonObject } from "../model/json.js";
-import {
-  isPlainPattern,
-  NATURAL,
-  STRICT_FORMATS,
-  type Dialect,
-} from "../schema/dialect.js";
+import { PORTABLE, STRICT_FORMATS, type Dialect } from "../schema/dialect.js";
 import { foldExpanded } from "../schema/measure.js";
 import { CHAT_EXPORTS, type Provider } from "./provider.js";
 
 const KEYS = /^[A-Za-z0-9_.-]{1,64}$/;
 
+/** For a schema that may reach Claude, or a model that takes fewer keywords. */
+export const CLAUDE_OR_OTHER: Dialect = { ...PORTABLE, keys: KEYS };
+
 // https://platform.claude.com/docs/en/build-with-claude/structured-outputs
 const STRICT: Dialect = {
   closed: true,
   requiresAll: false,
+  fitsGrammars: true,
   keys: KEYS,
   keeps(name, bound) {
-    if (name === "pattern")
-      return (
-        isPlainPattern(bound) && !/\\[bB]|\{(\d+,)?\d{3}/.test(String(bound))
-      );
+    if (name === "pattern") return !/\{(\d+,)?\d{3}/.test(String(bound));
     if (name === "format")
       return bound === "uri" || STRICT_FORMATS.includes(String(bound));
     return name === "minItems" && Number(bound) <= 1;
@@ -74,7 +70,7 @@ function overLimits(schemas: JsonObject[]): (string | undefined)[] {
 export const anthropic: Provider = {
   title: "Anthropic Messages",
   toolNames: /^[\w-]{1,64}$/,
-  dialect: { ...NATURAL, keys: KEYS },
+  dialect: { ...CLAUDE_OR_OTHER, staysExact: true },
   strictness: { byDefault: false, dialect: STRICT, overLimits },
   cacheMinimum: [1024, 4096],
   takesExamples: true,

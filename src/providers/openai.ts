@@ -1,10 +1,5 @@
 import type { Json, JsonObject } from "../model/json.js";
-import {
-  isPlainPattern,
-  NATURAL,
-  STRICT_FORMATS,
-  type Dialect,
-} from "../schema/dialect.js";
+import { PORTABLE, STRICT_FORMATS, type Dialect } from "../schema/dialect.js";
 import { foldExpanded, forEachSubschema } from "../schema/measure.js";
 import { CHAT_EXPORTS, type Provider } from "./provider.js";
 
@@ -12,8 +7,8 @@ import { CHAT_EXPORTS, type Provider } from "./provider.js";
 const STRICT: Dialect = {
   closed: true,
   requiresAll: true,
+  fitsGrammars: true,
   keeps(name, bound) {
-    if (name === "pattern") return isPlainPattern(bound);
     if (name === "format") return STRICT_FORMATS.includes(String(bound));
     return (
       name !== "minLength" && name !== "maxLength" && name !== "uniqueItems"
@@ -76,7 +71,7 @@ function overLimit(root: JsonObject): string | undefined {
 export const openai: Provider = {
   title: "OpenAI Chat Completions",
   toolNames: /^[\w-]{1,64}$/,
-  dialect: { ...NATURAL, needsItems: true },
+  dialect: { ...PORTABLE, needsItems: true },
   strictness: {
     byDefault: true,
     dialect: STRICT,

@@ -10,6 +10,13 @@ export interface Dialect {
   keys?: RegExp;
   /** A constraint that is not kept moves into the description. */
   keeps(name: ConstraintName, bound: Bound): boolean;
+  /** A server may compile it into a grammar, so patterns and bounds must fit one. */
+  fitsGrammars?: true;
+  /**
+   * What a grammar cannot hold is also stated under two `not`s. Grammars skip
+   * them, so the schema stays exact for whoever validates with it.
+   */
+  staysExact?: true;
   /** Other keywords that a provider may lack. */
   lacks: readonly Feature[];
   recursion: "anywhere" | "through optional properties" | "nowhere";
@@ -37,8 +44,11 @@ export const NATURAL: Dialect = {
   recursion: "anywhere",
 };
 
-/** Differs from natural schemas, if at all, only in keys and in `items` beside tuples. */
-export function isNaturalAtHeart({
+/** The same, for a request to any server. */
+export const PORTABLE: Dialect = { ...NATURAL, fitsGrammars: true };
+
+/** Whether a natural schema that `isPortable` is this dialect's too. */
+export function reusesBaseSchema({
   closed,
   keeps,
   lacks,
@@ -55,9 +65,3 @@ export function isNaturalAtHeart({
 /** The formats that OpenAI and Anthropic both enforce in strict mode. */
 export const STRICT_FORMATS =
   "date-time time date duration email hostname ipv4 ipv6 uuid".split(" ");
-
-/** Free of lookaround, named groups, back references and Unicode classes. */
-export function isPlainPattern(pattern: Bound): boolean {
-  const tokens = String(pattern).match(/\\u\{|\\.|\(\?./g) ?? [];
-  return !tokens.some((token) => /^\\[1-9kpP]|^\\u\{|^\(\?[^:]/.test(token));
-}

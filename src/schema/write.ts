@@ -1,5 +1,5 @@
 import type { Shape } from "../model/shape.js";
-import { isNaturalAtHeart, NATURAL, type Dialect } from "./dialect.js";
+import { reusesBaseSchema, NATURAL, type Dialect } from "./dialect.js";
 import { SchemaWriter } from "./writer.js";
 import type { WrittenSchema } from "./written-schema.js";
 
@@ -11,7 +11,7 @@ export {
 
 /** Writes a shape as one self-contained JSON Schema. */
 export function writeSchema(root: Shape, dialect: Dialect): WrittenSchema {
-  const natural = isNaturalAtHeart(dialect) && written(root, NATURAL);
+  const natural = reusesBaseSchema(dialect) && written(root, NATURAL);
   return natural && natural.isPortable ? natural : written(root, dialect);
 }
 

@@ -1,4 +1,4 @@
-import { CONSTRAINTS, listConstraints } from "../model/constraints.js";
+import { CONSTRAINTS } from "../model/constraints.js";
 import {
   aliasesOf,
   isPatch,
@@ -27,6 +27,7 @@ import {
   nullable,
   takingSiblings,
 } from "./combine.js";
+import { placeConstraints } from "./constraints.js";
 import type { Dialect } from "./dialect.js";
 import { enumSchema, WIRE_FORMS } from "./literals.js";
 import { closesRequiredLoop, loopsWithoutProperty } from "./recursion.js";
@@ -125,23 +126,22 @@ export class SchemaWriter {
   }
 
   #inline(shape: Shape): JsonObject {
-    let schema = this.#body(shape);
+    const schema = this.#body(shape);
     if (!shape.constraints && !shape.description) return schema;
-    const moved: string[] = [];
-    for (const [name, bound] of listConstraints(shape.constraints)) {
-      if (name === "integer") schema = { ...schema, type: "integer" };
-      else if (this.#dialect.keeps(name, bound))
-        schema = { ...schema, [name]: bound };
-      else {
-        moved.push(CONSTRAINTS[name].wording(String(bound)));
-        this.#note(`has its ${name} moved into the description`);
-      }
-    }
+    const { keywords, moved, isPortable } = placeConstraints(
+      shape.constraints,
+      this.#dialect,
+    );
+    this.result.isPortable &&= isPortable;
+    const rules = moved.map(([name, bound]) => {
+      this.#note(`has its ${name} moved into the description`);
+      return CONSTRAINTS[name].wording(String(bound));
+    });
     return describe(
-      schema,
+      { ...schema, ...keywords },
       this.#dialect,
       shape.description,
-      moved.length > 0 ? `Must be ${moved.join(", and ")}.` : undefined,
+      rules.length > 0 ? `Must be ${rules.join(", and ")}.` : undefined,
     );
   }
 

@@ -18,7 +18,7 @@ export interface WrittenSchema {
   obstacle: Change | undefined;
   /** How the schema departs from the natural one. */
   changes: Change[];
-  /** It has no key and no tuple that some dialect would write in another way. */
+  /** It has no key, tuple, pattern or bound that some dialect would write in another way. */
   isPortable: boolean;
 }
 

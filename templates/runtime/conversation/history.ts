@@ -71,7 +71,7 @@ export function answerMessages(
     id: result.id,
     name: sendableName(table, result.name),
     ok: result.ok,
-    echo: (result as { echo?: object }).echo,
+    echo: result.echo,
     ...renderResult(table, result, limits),
   }));
   return answers.length > 0 ? adapter.answer(answers) : [];

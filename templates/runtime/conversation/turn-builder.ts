@@ -105,7 +105,7 @@ export class TurnBuilder {
   /** A piece of the model's visible reasoning. */
   think(text: unknown): void {
     if (this.onEvent && text && typeof text === "string")
-      emit(this.onEvent, { type: "reasoning", text } as never);
+      emit(this.onEvent, { type: "reasoning", text });
   }
 
   /** Adds a call whose name may not be whole yet. */
