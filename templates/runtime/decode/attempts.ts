@@ -19,7 +19,7 @@ export interface Attempt {
   size: number;
 }
 
-const NOTHING: readonly never[] = [];
+const NOTHING = [] as readonly never[];
 
 const takeFrom = <T>(list: T[], start: number): readonly T[] =>
   list.length > start ? list.splice(start) : NOTHING;

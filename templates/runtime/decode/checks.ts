@@ -18,6 +18,11 @@ export function hasAtMost(text: string, count: number): boolean {
 /** Divides the decimals as written: in binary, 0.07 is no multiple of 0.01. */
 export function isMultiple(value: number, step: number): boolean {
   if (Number.isInteger(step)) return value % step === 0;
+  // Up to eight decimals, both are whole numbers of a unit.
+  const units = Math.round(value * 1e8);
+  const stepUnits = Math.round(step * 1e8);
+  const isExact = units / 1e8 === value && stepUnits / 1e8 === step;
+  if (isExact && Math.abs(units) < 1e15) return units % stepUnits === 0;
   const [a, b] = [decimal(value), decimal(step)];
   const scale = Math.min(a.exponent, b.exponent);
   const whole = ({ digits, exponent }: typeof a) =>

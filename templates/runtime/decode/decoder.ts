@@ -240,13 +240,13 @@ export class Decoder extends Pass {
 
   private readNested(text: string, key: Key): unknown {
     // Unions know an object by its identity, so each member gets the same one.
-    const place = this.branching && this.pathTo(key);
-    let read = (place !== false && this.recall(text, place)) as JsonReading;
+    const place = this.branching ? this.pathTo(key) : undefined;
+    let read = this.recall(text, place) as JsonReading | undefined;
     if (!read) {
-      this.work(COSTLY + (text.length >> 4));
+      this.work(COSTLY / 2 + (text.length >> 4));
       read = readJson(text, this.maxDepth - this.depth, this.workBudget / 4);
       if (read.ok === true) this.work(read.valueCount * 4);
-      if (place !== false) this.remember(text, place, read);
+      if (this.branching) this.remember(text, place, read);
     }
     if (read.ok === true) return read.value;
     if (read.limit)

@@ -172,7 +172,8 @@ export class JsonReader {
         if (nearEnd && UNFINISHED_ESCAPE.test(text.slice(at))) break;
         escapes++;
         at++;
-      } else if (code < 0x20 || code === 0x22) unescaped++;
+      } else if ((code < 0x20 || code === 0x22) && ++unescaped > this.maxValues)
+        break;
     }
     const sloppy = unescaped > 0 || (quote === SINGLE_QUOTE && escapes > 0);
     if (sloppy && !this.counts(unescaped + escapes)) return at;

@@ -1,5 +1,5 @@
 /** How many pairs of letters one search may compare. */
-const MAX_COMPARISONS = 400_000;
+const MAX_COMPARISONS = 150_000;
 
 const bare = (word: string): string =>
   word.toLowerCase().replace(/[\s_-]/g, "");
@@ -13,7 +13,8 @@ export function nearest(
   const a = bare(word);
   let best: string | undefined;
   // One letter is no misspelling of another.
-  let bound = Math.floor(a.length < 2 ? 0 : Math.max(1, a.length / 3)) + 1;
+  const most = Math.floor(a.length < 2 ? 0 : Math.max(1, a.length / 3));
+  let bound = 0;
   let comparisons = 0;
   let older: number[] = [];
   let last: number[] = [];
@@ -43,12 +44,19 @@ export function nearest(
     return last[b.length - start]!;
   };
 
-  for (const candidate of candidates) {
-    if (bound === 0 || (comparisons += 16) > MAX_COMPARISONS) break;
-    const b = bare(candidate);
-    if (Math.abs(b.length - a.length) >= bound) continue;
-    const edits = distance(b);
-    if (edits < bound) [best, bound] = [candidate, edits];
+  // One edit is quickly ruled out, so it is looked for first, in the whole list.
+  const words = [...candidates];
+  const bareWords: string[] = [];
+  for (const allowed of most > 1 ? [1, most] : [most]) {
+    bound = allowed + 1;
+    for (let i = 0; i < words.length && bound > 0; i++) {
+      if ((comparisons += 4) > MAX_COMPARISONS) return best;
+      const b = (bareWords[i] ??= bare(words[i]!));
+      if (Math.abs(b.length - a.length) >= bound) continue;
+      const edits = distance(b);
+      if (edits < bound) [best, bound] = [words[i], edits];
+    }
+    if (best !== undefined) break;
   }
   return best;
 }
