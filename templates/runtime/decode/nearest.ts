@@ -1,8 +1,39 @@
 /** How many pairs of letters one search may compare. */
-const MAX_COMPARISONS = 150_000;
+const MAX_COMPARISONS = 30_000;
 
 const bare = (word: string): string =>
   word.toLowerCase().replace(/[\s_-]/g, "");
+
+/** Edits between two words, where swapping neighbours counts as one. */
+function distance(a: string, b: string): number {
+  let older: number[] = [];
+  let last = Array.from({ length: b.length + 1 }, (_, j) => j);
+  for (let i = 1; i <= a.length; i++) {
+    const row = [i];
+    for (let j = 1; j <= b.length; j++) {
+      const replace = last[j - 1]! + (a[i - 1] === b[j - 1] ? 0 : 1);
+      const swapped = a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1];
+      const swap = swapped && i > 1 && j > 1 ? older[j - 2]! + 1 : replace;
+      row[j] = Math.min(last[j]! + 1, row[j - 1]! + 1, replace, swap);
+    }
+    [older, last] = [last, row];
+  }
+  return last[b.length]!;
+}
+
+/** Counts the letters that only one word has, which takes at least as many edits. */
+function leastDistance(a: string, b: string, counts: Uint8Array): number {
+  counts.fill(0);
+  for (let i = 0; i < a.length; i++) counts[a.charCodeAt(i) & 127]!++;
+  let shared = 0;
+  for (let i = 0; i < b.length; i++) {
+    const letter = b.charCodeAt(i) & 127;
+    if (counts[letter] === 0) continue;
+    counts[letter]!--;
+    shared++;
+  }
+  return Math.max(a.length, b.length) - shared;
+}
 
 /** The candidate that `word` is most likely a misspelling of, if any is close. */
 export function nearest(
@@ -10,53 +41,27 @@ export function nearest(
   candidates: Iterable<string>,
 ): string | undefined {
   if (word.length > 128) return undefined;
-  const a = bare(word);
-  let best: string | undefined;
+  const target = bare(word);
   // One letter is no misspelling of another.
-  const most = Math.floor(a.length < 2 ? 0 : Math.max(1, a.length / 3));
-  let bound = 0;
+  const allowed = target.length < 2 ? 0 : Math.max(1, target.length / 3);
+  let bound = Math.floor(allowed) + 1;
+  const counts = new Uint8Array(128);
+  const close: { candidate: string; other: string; least: number }[] = [];
+  for (const candidate of candidates) {
+    const other = bare(candidate);
+    if (Math.abs(other.length - target.length) >= bound) continue;
+    const least = leastDistance(target, other, counts);
+    if (least < bound) close.push({ candidate, other, least });
+  }
+
+  let best: string | undefined;
   let comparisons = 0;
-  let older: number[] = [];
-  let last: number[] = [];
-  let row: number[] = [];
-
-  /** The edits from `a` to `b`, up to `bound`. Swapping neighbours is one. */
-  const distance = (b: string): number => {
-    let start = 0;
-    while (start < a.length && a[start] === b[start]) start++;
-    for (let j = 0; j <= b.length - start; j++) last[j] = j;
-    for (let i = start; i < a.length; i++) {
-      let least = (row[0] = i - start + 1);
-      for (let at = start, j = 1; at < b.length; at++, j++) {
-        const replace = last[j - 1]! + (a[i] === b[at] ? 0 : 1);
-        const isSwap = i > start && j > 1 && a[i] === b[at - 1];
-        const swap = isSwap && a[i - 1] === b[at] ? older[j - 2]! + 1 : replace;
-        row[j] = Math.min(last[j]! + 1, row[j - 1]! + 1, replace, swap);
-        least = Math.min(least, row[j]!);
-      }
-      comparisons += b.length - start;
-      if (least >= bound) return bound;
-      const spare = older;
-      older = last;
-      last = row;
-      row = spare;
-    }
-    return last[b.length - start]!;
-  };
-
-  // One edit is quickly ruled out, so it is looked for first, in the whole list.
-  const words = [...candidates];
-  const bareWords: string[] = [];
-  for (const allowed of most > 1 ? [1, most] : [most]) {
-    bound = allowed + 1;
-    for (let i = 0; i < words.length && bound > 0; i++) {
-      if ((comparisons += 4) > MAX_COMPARISONS) return best;
-      const b = (bareWords[i] ??= bare(words[i]!));
-      if (Math.abs(b.length - a.length) >= bound) continue;
-      const edits = distance(b);
-      if (edits < bound) [best, bound] = [words[i], edits];
-    }
-    if (best !== undefined) break;
+  close.sort((a, b) => a.least - b.least);
+  for (const { candidate, other, least } of close) {
+    if (least >= bound || comparisons > MAX_COMPARISONS) break;
+    comparisons += target.length * other.length;
+    const edits = distance(target, other);
+    if (edits < bound) [best, bound] = [candidate, edits];
   }
   return best;
 }
