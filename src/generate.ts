@@ -37,7 +37,7 @@ export interface Generation {
 }
 
 /** A project that has been opened, and can be generated from more than once. */
-export interface Session {
+export interface OpenProject {
   config: Config;
   reader: SourceReader;
 }
@@ -48,8 +48,8 @@ export interface Steps extends ReadOptions {
   withoutFiles?: boolean;
 }
 
-export function openSession(config: Config, inputs: TrackedFs): Session {
-  return { config, reader: new SourceReader(config, inputs) };
+export function openProject(config: Config, fs: TrackedFs): OpenProject {
+  return { config, reader: new SourceReader(config, fs) };
 }
 
 /** Reads a project's tools and gives the files for them. Writes nothing. */
@@ -58,11 +58,8 @@ export async function generate(
   steps: Steps = {},
 ): Promise<Generation> {
   try {
-    const inputs = new TrackedFs();
-    return await runPasses(
-      openSession(loadConfig(flags, inputs), inputs),
-      steps,
-    );
+    const fs = new TrackedFs();
+    return await runPasses(openProject(loadConfig(flags, fs), fs), steps);
   } catch (error) {
     if (!(error instanceof DiagnosticError)) throw error;
     return {
@@ -77,7 +74,7 @@ export async function generate(
 }
 
 export async function runPasses(
-  { config, reader }: Session,
+  { config, reader }: OpenProject,
   steps: Steps,
 ): Promise<Generation> {
   const { root, out } = config;

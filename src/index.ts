@@ -1,8 +1,13 @@
 import type { ProjectFlags } from "./config.js";
-import { generate as generateAll } from "./generate.js";
 import type { Diagnostic } from "./model/diagnostic.js";
 
 export type { Diagnostic, Position } from "./model/diagnostic.js";
+export {
+  Session,
+  type SessionOptions,
+  type SessionResult,
+} from "./session/session.js";
+export type { WatchList } from "./session/snapshot.js";
 export type GenerateOptions = ProjectFlags;
 
 export interface GenerateResult {
@@ -17,6 +22,7 @@ export interface GenerateResult {
 export async function generate(
   options: GenerateOptions = {},
 ): Promise<GenerateResult> {
+  const { generate: generateAll } = await import("./generate.js");
   const { files, diagnostics, out } = await generateAll(options);
   return { files, diagnostics, out };
 }

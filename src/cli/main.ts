@@ -5,9 +5,9 @@ import {
   InvalidArgumentError,
   Option,
 } from "commander";
-import type { ProjectFlags } from "../config.js";
 import { packageVersion } from "../support/package.js";
 import { PROVIDER_IDS, type ProviderId } from "../providers/index.js";
+import type { BuildFlags } from "./commands/build.js";
 import { printFailure } from "./report.js";
 
 // Each command's code is loaded only when it runs.
@@ -66,6 +66,9 @@ const contextOption = (): Option =>
     "a module whose default export is the context",
   );
 
+const verboseOption = (): Option =>
+  new Option("--verbose", "say which files were opened, and why");
+
 /** Runs a command that gives its exit status. */
 function exiting<Args extends unknown[]>(
   action: (...args: Args) => Promise<number>,
@@ -75,22 +78,22 @@ function exiting<Args extends unknown[]>(
 
 projectCommand("generate", "write the output (the default command)")
   .option("-w, --watch", "write it again whenever a signature changes")
+  .addOption(verboseOption())
   .action(
-    exiting(async ({ watch, ...flags }: ProjectFlags & { watch?: true }) =>
+    exiting(async ({ watch, ...flags }: BuildFlags & { watch?: true }) =>
       watch
         ? (await import("./commands/watch.js")).watch(flags)
-        : (await import("./commands/build.js")).build("generate", flags),
+        : (await import("./commands/build.js")).generate(flags),
     ),
   );
 
-projectCommand(
-  "check",
-  "fail if the output is out of date; writes nothing",
-).action(
-  exiting(async (flags) =>
-    (await import("./commands/build.js")).build("check", flags),
-  ),
-);
+projectCommand("check", "fail if the output is out of date; writes nothing")
+  .addOption(verboseOption())
+  .action(
+    exiting(async (flags) =>
+      (await import("./commands/build.js")).check(flags),
+    ),
+  );
 
 folderCommand("init", "add the config and npm scripts").action(
   exiting(async () => (await import("./init/index.js")).init()),

@@ -40,12 +40,14 @@ export class SourceReader {
     );
   }
 
-  /** Takes in the new text of a source file that was there before. */
-  refresh(file: string): void {
-    const before = JSON.stringify(this.#fs.outline(file));
-    this.#fs.forget(file);
-    const hasNewOutline = JSON.stringify(this.#fs.outline(file)) !== before;
-    for (const reader of this.#readers) reader.refresh(file, hasNewOutline);
+  /** Takes in the new text of source files that were there before. */
+  refresh(files: string[]): void {
+    const outlines = () =>
+      JSON.stringify(files.map((file) => this.#fs.outline(file)));
+    const before = outlines();
+    for (const file of files) this.#fs.forget(file);
+    const hasNewOutlines = outlines() !== before;
+    for (const reader of this.#readers) reader.refresh(files, hasNewOutlines);
   }
 
   /** The files that are searched for tools, each under the first project that lists it. */

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { ts } from "ts-morph";
 import type { Config } from "../config.js";
+import type { Diagnostic } from "../model/diagnostic.js";
 import { Interner } from "../model/intern.js";
 import { reachable } from "../model/shape.js";
 import type { Tool } from "../model/tool.js";
@@ -15,7 +16,7 @@ import { Resolver } from "./program/resolver.js";
 import { Survey } from "./program/survey.js";
 import type { SourceProject } from "./program/tsconfig.js";
 import { ReadContext } from "./read-context.js";
-import { readMarks, type Found } from "./read-declarations.js";
+import { byPlace, readMarks, type Found } from "./read-declarations.js";
 import { marksIn } from "./tools/declarations.js";
 
 /** The last reading, and the files that each tool file depended on in it. */
@@ -66,10 +67,10 @@ export class ProjectReader {
     );
   }
 
-  /** Takes in a file's new text. */
-  refresh(file: string, hasNewOutline: boolean): void {
-    this.#edited.add(file);
-    if (!hasNewOutline) return;
+  /** Takes in the new text of files. */
+  refresh(files: string[], hasNewOutlines: boolean): void {
+    for (const file of files) this.#edited.add(file);
+    if (!hasNewOutlines) return;
     const before = this.#survey?.summary();
     this.#survey = undefined;
     if (this.survey.summary() === before) this.#program?.resurvey(this.survey);
@@ -85,11 +86,10 @@ export class ProjectReader {
     const touched = kept && isSameFiles ? files.filter(isTouched) : undefined;
     this.#kept = undefined;
     this.#edited.clear();
-    const next =
+    this.#kept =
       (touched && this.#readAgain(kept!, touched, explain)) ??
       this.#read(files, explain);
-    if (next.found.diagnostics.length === 0) this.#kept = next;
-    return next.found;
+    return this.#kept.found;
   }
 
   /** Reads from the program as the compiler would load it, which tests compare with. */
@@ -138,12 +138,24 @@ export class ProjectReader {
     const dependencies = new Map([...kept.dependencies, ...fresh.dependencies]);
     const isTouched = (tool: Tool) => touched.includes(tool.source.file);
     const replaced = kept.found.tools.filter(isTouched);
-    // Which tool meets a type first decides where it warns, and how its recursion is tied.
+    const concerns =
+      (files: string[]) =>
+      ({ at }: Diagnostic) =>
+        !at || files.some((file) => kept.dependencies.get(file)!.has(at.file));
+    const untouched = [...dependencies.keys()].filter(
+      (file) => !touched.includes(file),
+    );
+    const outdated = kept.found.diagnostics.filter(concerns(touched));
+    // Which tool meets a shared type first decides whose name is in a warning, and how its recursion is tied.
     if (
-      fresh.found.diagnostics.length > 0 ||
+      [...outdated, ...fresh.found.diagnostics].some(concerns(untouched)) ||
       [...fresh.found.tools, ...replaced].some(isRecursive)
     )
       return undefined;
+    const diagnostics = [
+      ...kept.found.diagnostics.filter((each) => !outdated.includes(each)),
+      ...fresh.found.diagnostics,
+    ].sort(byPlace);
     const order = [...dependencies.keys()];
     const tools = [
       ...kept.found.tools.filter((tool) => !isTouched(tool)),
@@ -151,7 +163,7 @@ export class ProjectReader {
     ].sort(
       (a, b) => order.indexOf(a.source.file) - order.indexOf(b.source.file),
     );
-    return { found: { tools, diagnostics: [] }, dependencies };
+    return { found: { tools, diagnostics }, dependencies };
   }
 }
 

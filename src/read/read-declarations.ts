@@ -47,10 +47,10 @@ export function readMarks(
   const others = reading.diagnostics.filter(
     ({ at }) => !files.has(at?.file ?? ""),
   );
-  return { tools, diagnostics: [...broken, ...others.sort(byPlace)] };
+  return { tools, diagnostics: [...broken, ...others].sort(byPlace) };
 }
 
-function byPlace({ at: a }: Diagnostic, { at: b }: Diagnostic): number {
+export function byPlace({ at: a }: Diagnostic, { at: b }: Diagnostic): number {
   if (!a || !b) return Number(!a) - Number(!b);
   return compareText(a.file, b.file) || a.line - b.line || a.column - b.column;
 }

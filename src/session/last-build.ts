@@ -5,7 +5,7 @@ import type { ProjectFlags } from "../config.js";
 import { digest } from "../support/tracked-fs.js";
 import type { Diagnostic } from "../model/diagnostic.js";
 import { outputFilesIn } from "./output.js";
-import { RunRecord } from "./record.js";
+import { RunRecord, type Recorded } from "./record.js";
 
 /** What a successful `generate` wrote and said. */
 export interface Build {
@@ -25,10 +25,10 @@ export const buildRecord = (flags: ProjectFlags): RunRecord<Build> =>
 /** The last build, if nothing that it read or wrote has changed since. */
 export async function lastBuild(
   flags: ProjectFlags,
-): Promise<Build | undefined> {
+): Promise<Recorded<Build> | undefined> {
   const build = buildRecord(flags).current();
   if (!build) return undefined;
-  const { out, outputs, present, options } = build;
+  const { out, outputs, present, options } = build.result;
   const found = outputFilesIn(out);
   const isIntact =
     found.join() === present.join() &&

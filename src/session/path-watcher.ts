@@ -3,42 +3,37 @@ import { watch, type FSWatcher } from "chokidar";
 
 /** Watches a growing set of files and folders, but not the folders inside them. */
 export class PathWatcher {
-  readonly #onChange: (path: string) => void;
+  readonly #onChange: () => void;
   readonly #onError: (error: unknown) => void;
   readonly #identities = new Map<string, string>();
   #watcher: FSWatcher;
 
-  constructor(
-    onChange: (path: string) => void,
-    onError: (error: unknown) => void,
-  ) {
+  constructor(onChange: () => void, onError: (error: unknown) => void) {
     this.#onError = onError;
     this.#onChange = onChange;
     this.#watcher = this.#start();
   }
 
-  /** Tells whether any of the paths is new. */
-  add(paths: string[]): boolean {
+  add(paths: string[]): void {
     const added = paths.filter((path) => !this.#identities.has(path));
     for (const path of added) this.#identities.set(path, identityOf(path));
     this.#watcher.add(added);
-    return added.length > 0;
   }
 
-  /** Starts over if a path was replaced, since a watch stays with the old one. Tells whether it did. */
-  async renew(): Promise<boolean> {
+  /** Starts over if a path was replaced, since a watch stays with the old one. */
+  async renew(): Promise<void> {
     const known = [...this.#identities];
-    if (known.every(([path, was]) => identityOf(path) === was)) return false;
+    if (known.every(([path, was]) => identityOf(path) === was)) return;
     await this.#watcher.close();
     this.#watcher = this.#start();
     this.#identities.clear();
-    return this.add(known.map(([path]) => path));
+    this.add(known.map(([path]) => path));
   }
 
   #start(): FSWatcher {
     return watch([], { ignoreInitial: true, depth: 0, atomic: false })
       .on("error", this.#onError)
-      .on("all", (_, path) => this.#onChange(path));
+      .on("all", this.#onChange);
   }
 }
 

@@ -1,36 +1,38 @@
-import { join } from "node:path";
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
 import type { ProjectFlags } from "../config.js";
-import { templateFiles } from "../emit/modules/templates.js";
-import type { Generation } from "../generate.js";
-import { digest, TrackedFs, type Observation } from "../support/tracked-fs.js";
 import { PACKAGE_ROOT } from "../support/package.js";
+import { digest, type TrackedFs } from "../support/tracked-fs.js";
 import { readJsonCache, writeCache, writeJsonCache } from "./cache.js";
+import { changesSince, takeSnapshot, type Snapshot } from "./snapshot.js";
 
-interface Saved<Result> {
-  out: string;
-  observations: Observation[];
+export interface Recorded<Result> {
+  snapshot: Snapshot;
   result: Result;
 }
 
 /** A run's result, kept beside all that it read. While that holds, no run is needed. */
 export class RunRecord<Result> {
+  readonly #packages: string;
   readonly #path: string;
 
-  constructor(purpose: string, { project, out, providers }: ProjectFlags) {
+  constructor(
+    purpose: string,
+    { cwd = ".", project, out, providers }: ProjectFlags,
+  ) {
     // The folder and our own location are in the key, since records hold absolute paths.
-    const place = [process.cwd(), import.meta.dirname];
+    const place = [resolve(cwd), import.meta.dirname];
     const key = digest(JSON.stringify([place, project, out, providers]));
-    this.#path = `node_modules/.cache/toolwright/${purpose}-${key}`;
+    this.#packages = resolve(cwd, "node_modules");
+    this.#path = join(this.#packages, `.cache/toolwright/${purpose}-${key}`);
   }
 
-  /** The last run's result, if nothing that it read has changed. */
-  current(): Result | undefined {
-    const saved = readJsonCache<Saved<Result>>(this.#path);
-    if (!saved) return undefined;
-    const disk = new TrackedFs();
-    disk.out = saved.out;
-    const holds = saved.observations.every((each) => disk.stillHolds(each));
-    return holds ? saved.result : undefined;
+  /** The last run, if nothing that it depended on has changed. */
+  current(): Recorded<Result> | undefined {
+    const saved = readJsonCache<Recorded<Result>>(this.#path);
+    // An earlier release may have written it.
+    if (!saved?.snapshot) return undefined;
+    return changesSince(saved.snapshot).length === 0 ? saved : undefined;
   }
 
   /** Call before the run: a `node_modules` that appeared after it would outdate the record. */
@@ -38,13 +40,14 @@ export class RunRecord<Result> {
     writeCache(this.#path);
   }
 
-  save(inputs: TrackedFs, { out }: Generation, result: Result): void {
+  async save(fs: TrackedFs, result: Result): Promise<void> {
+    if (!existsSync(this.#packages)) return;
     // The entry point names the rest of our code by its content.
-    inputs.text(join(import.meta.dirname, "cli.js"));
-    inputs.text(join(PACKAGE_ROOT, "package.json"));
-    for (const path of [...templateFiles().values()].flat()) inputs.text(path);
-    const observations = inputs.observations();
-    const saved: Saved<Result> = { out, observations, result };
+    fs.text(join(import.meta.dirname, "cli.js"));
+    fs.text(join(PACKAGE_ROOT, "package.json"));
+    const { templateFiles } = await import("../emit/modules/templates.js");
+    for (const path of [...templateFiles().values()].flat()) fs.text(path);
+    const saved: Recorded<Result> = { snapshot: takeSnapshot(fs), result };
     writeJsonCache(this.#path, saved);
   }
 }

@@ -33,9 +33,6 @@ export type Observation = [
 /** Only the presence of source files matters in a folder. */
 const RELEVANT_FILE = /\.[cm]?[jt]sx?$/;
 
-/** A second write so soon after the first may leave a file's times as they were. */
-const CLOCK_STEP_MS = 2000;
-
 export const digest = (data: string | Uint8Array): string =>
   hash("sha1", data, "base64url");
 
@@ -230,7 +227,9 @@ function entryAt(path: string): Entry | undefined {
   }
   if (!stats) return undefined;
   const { ino, size, mtimeMs, ctimeMs } = stats;
-  const isSettled = Date.now() - ctimeMs > CLOCK_STEP_MS;
+  // A second write within one tick of the file system's clock leaves the times as they were.
+  const tickMs = ctimeMs % 10 === 0 ? 2000 : 50;
+  const isSettled = Date.now() - ctimeMs > tickMs;
   return {
     kind: stats.isDirectory() ? "directory" : "file",
     stamp: isSettled ? `${ino} ${size} ${mtimeMs} ${ctimeMs}` : "",

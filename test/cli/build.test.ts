@@ -355,7 +355,7 @@ test.each([
   [{ prettier: "./style.js" }, "computed"],
 ])("a package.json of %j holds settings that are %s", (manifest, kind) => {
   const p = small({ "package.json": `\uFEFF${JSON.stringify(manifest)}` });
-  expect(observeSettings(new TrackedFs(), join(p.dir, OUT))).toBe(kind);
+  expect(observeSettings(new TrackedFs(), join(p.dir, OUT)).kind).toBe(kind);
 });
 
 test("the command line and generate() give the same bytes under a custom style", async () => {

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { loadConfig } from "../../src/config.js";
-import { openSession, runPasses } from "../../src/generate.js";
+import { openProject, runPasses } from "../../src/generate.js";
 import { TrackedFs, toPosix } from "../../src/support/tracked-fs.js";
 import { readBothWays } from "../support/both-ways.js";
 import { OUT, project } from "../support/project.js";
@@ -336,7 +336,7 @@ test("reading again after each edit gives what a fresh run gives", async () => {
     NODE,
   );
   const inputs = new TrackedFs();
-  const session = openSession(loadConfig({ cwd: p.dir }, inputs), inputs);
+  const session = openProject(loadConfig({ cwd: p.dir }, inputs), inputs);
   await runPasses(session, {});
   for (const [file, text] of [
     [
@@ -354,7 +354,7 @@ test("reading again after each edit gives what a fresh run gives", async () => {
   ]) {
     p.write(file, text);
     const path = toPosix(join(p.dir, file));
-    session.reader.refresh(path);
+    session.reader.refresh([path]);
     const [again, fresh] = [await runPasses(session, {}), await p.inspect()];
     expect([again.files, again.diagnostics], text).toEqual([
       fresh.files,

@@ -17,17 +17,17 @@ export type Output = Pick<
 export async function outputInMemory(flags: ProjectFlags): Promise<Output> {
   const record = new RunRecord<Output>("bundle", flags);
   const last = record.current();
-  if (last) return last;
+  if (last) return last.result;
 
-  const inputs = new TrackedFs();
-  const config = loadConfig(flags, inputs);
+  const fs = new TrackedFs();
+  const config = loadConfig(flags, fs);
   record.makeRoom();
-  const { openSession, runPasses } = await import("../../generate.js");
-  const generation = await runPasses(openSession(config, inputs), {
+  const { openProject, runPasses } = await import("../../generate.js");
+  const generation = await runPasses(openProject(config, fs), {
     formatter: DEFAULT_STYLE,
   });
   const { files, diagnostics, out, tsconfig } = generation;
   const output = { files, diagnostics, out, tsconfig };
-  if (!hasErrors(diagnostics)) record.save(inputs, generation, output);
+  if (!hasErrors(diagnostics)) await record.save(fs, output);
   return output;
 }

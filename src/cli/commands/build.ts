@@ -1,21 +1,56 @@
+import { join } from "node:path";
 import type { ProjectFlags } from "../../config.js";
-import type { Mode } from "../builder.js";
-import { lastBuild } from "../../session/last-build.js";
-import { printDiagnostics, printOutcome } from "../report.js";
+import { hasErrors } from "../../model/diagnostic.js";
+import {
+  Session,
+  type SessionOptions,
+  type SessionResult,
+} from "../../session/session.js";
+import { shownPath } from "../../support/shown-path.js";
+import { printDiagnostics, printOutcome, showProgress } from "../report.js";
 
-/** `generate` and `check`. When nothing has changed, the compiler is never loaded. */
-export async function build(mode: Mode, flags: ProjectFlags): Promise<number> {
-  const last = await lastBuild(flags);
-  if (last) {
-    printDiagnostics(last.warnings);
-    printOutcome(last.tools, last.out, 0);
-    return 0;
-  }
-  const { Builder } = await import("../builder.js");
-  const builder = new Builder(mode, flags);
-  try {
-    return await builder.run();
-  } finally {
-    await builder.close();
-  }
+export type BuildFlags = ProjectFlags & { verbose?: true };
+
+/** `generate`. When no tool depends on what has changed, the compiler is never loaded. */
+export async function generate(flags: BuildFlags): Promise<number> {
+  const session = new Session(sessionOptions(flags));
+  return printResult(await session.generate().finally(() => session.close()));
+}
+
+export async function check(flags: BuildFlags): Promise<number> {
+  const session = new Session(sessionOptions(flags));
+  const result = await session.check().finally(() => session.close());
+  const drifted = result.changed.filter(
+    ({ state }) => state !== "other line ends",
+  );
+  if (drifted.length === 0) return printResult({ ...result, changed: [] });
+  showProgress("");
+  printDiagnostics(result.diagnostics);
+  for (const { path, state } of drifted)
+    console.error(`${state}: ${shownPath(join(result.out, path))}`);
+  console.error("Run `toolwright` to bring the output up to date.");
+  return 1;
+}
+
+export function sessionOptions({
+  verbose,
+  ...flags
+}: BuildFlags): SessionOptions {
+  return verbose
+    ? { ...flags, cache: false, onDetail: (line) => console.error(line) }
+    : { ...flags, onProgress: showProgress };
+}
+
+/** Gives the exit status. */
+export function printResult({
+  diagnostics,
+  tools,
+  out,
+  changed,
+}: SessionResult): number {
+  showProgress("");
+  printDiagnostics(diagnostics);
+  if (hasErrors(diagnostics)) return 1;
+  printOutcome(tools, out, changed.length);
+  return 0;
 }
