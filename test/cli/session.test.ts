@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { Session } from "../../src/index.js";
 import { toPosix } from "../../src/support/tracked-fs.js";
-import { tool } from "../read/cases.js";
+import { tool } from "../support/tool-source.js";
 import { OUT, project } from "../support/project.js";
 
 const takes = (name, type, from) =>

@@ -1,6 +1,6 @@
 // Projects whose tool has a type that its own file does not show. Each must be
 // read as the compiler would read the whole program.
-import { tool } from "./cases.js";
+import { tool } from "../support/tool-source.js";
 
 const takes = (type, head = "") => ({
   "src/tools.ts": `${head}\n${tool(`export function t(a: ${type}): void {}`)}`,

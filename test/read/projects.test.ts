@@ -6,7 +6,7 @@ import { openProject, runPasses } from "../../src/generate.js";
 import { TrackedFs, toPosix } from "../../src/support/tracked-fs.js";
 import { readBothWays } from "../support/both-ways.js";
 import { OUT, project } from "../support/project.js";
-import { tool } from "./cases.js";
+import { tool } from "../support/tool-source.js";
 
 const takes = (type, head = "") =>
   `${head}\n${tool(`export function t(a: ${type}): unknown { return a; }`)}`;

@@ -1,34 +1,52 @@
+import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { readBothWays } from "../support/both-ways.js";
+import { filesOf, readCases } from "../support/cases.js";
 import { project } from "../support/project.js";
 import { expectOpenAiStrict, validator } from "../support/schemas.js";
-import { declarations, types } from "./cases.js";
 
-const cases = Object.entries({ ...types, ...declarations }).map(
-  ([title, each], i) => {
-    const own = {
-      "tools.ts": each.source
-        .replace("@tool\n", `@tool t${i}\n`)
-        .replace("one. @tool", `one. @tool t${i}`),
-      ...each.files,
-    };
-    const files = Object.fromEntries(
-      Object.entries(own).map(([name, text]) => [`src/case${i}/${name}`, text]),
-    );
-    return {
-      takes: [],
-      strict: [],
-      refuses: [],
-      parserRefuses: [],
+// What a case may expect:
+// takes: arguments that arrive as sent, or `{ sent, gives }` with what the function returns.
+// strict: the same in OpenAI's strict form, or false if the tool cannot be strict.
+// refuses: what schema and parser both refuse.  parserRefuses: what only the parser can.
+// schema: part of the natural schema.  shows, hides: text in the catalog.
+// context: what the caller supplies.
+
+function casesIn(folder, argumentsOf, schemaOf) {
+  const pair = (each) =>
+    each?.sent === undefined
+      ? [argumentsOf(each), each]
+      : [argumentsOf(each.sent), each.gives];
+  return readCases(join(import.meta.dirname, "cases", folder), folder).map(
+    ({
+      takes = [],
+      strict = [],
+      refuses = [],
+      parserRefuses = [],
+      schema,
+      ...rest
+    }) => ({
+      takes: takes.map(pair),
+      strict: strict && strict.map(pair),
+      refuses: refuses.map(argumentsOf),
+      parserRefuses: parserRefuses.map(argumentsOf),
+      schema: schema && schemaOf(schema),
       shows: [],
       hides: [],
-      ...each,
-      title,
-      name: `t${i}`,
-      files,
-    };
-  },
-);
+      ...rest,
+    }),
+  );
+}
+
+const same = (value) => value;
+const cases = [
+  ...casesIn(
+    "types",
+    (v) => ({ v }),
+    (v) => ({ properties: { v } }),
+  ),
+  ...casesIn("declarations", same, same),
+];
 
 const STRICTEST = {
   exactOptionalPropertyTypes: true,
@@ -38,10 +56,7 @@ const STRICTEST = {
   noImplicitReturns: true,
   noFallthroughCasesInSwitch: true,
 };
-const all = project(
-  Object.assign({}, ...cases.map(({ files }) => files)),
-  STRICTEST,
-);
+const all = project(filesOf(cases), STRICTEST);
 let out;
 
 beforeAll(async () => {

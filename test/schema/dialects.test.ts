@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { tool } from "../read/cases.js";
+import { tool } from "../support/tool-source.js";
 import { project } from "../support/project.js";
 import { validator } from "../support/schemas.js";
 
