@@ -1,5 +1,5 @@
 import { transform } from "esbuild";
-import { parse } from "../../templates/runtime/decode/arguments.js";
+import { decodeArguments } from "../../templates/runtime/decode/arguments.js";
 import * as checks from "../../templates/runtime/decode/checks.js";
 import * as builtins from "../../templates/runtime/decode/builtins.js";
 import * as forms from "../../templates/runtime/decode/forms.js";
@@ -7,6 +7,8 @@ import * as equality from "../../templates/runtime/decode/equality.js";
 import * as numbers from "../../templates/runtime/decode/numbers.js";
 import * as pass from "../../templates/runtime/decode/pass.js";
 import * as unions from "../../templates/runtime/decode/unions.js";
+import * as schemaInputs from "../../templates/runtime/decode/schema-inputs.js";
+import * as validators from "../../templates/runtime/decode/validators.js";
 import * as wideObject from "../../templates/runtime/decode/wide-object.js";
 import * as decoder from "../../templates/runtime/decode/decoder.js";
 import type { Diagnostic } from "../model/diagnostic.js";
@@ -22,6 +24,8 @@ const RUNTIME = {
   ...numbers,
   ...pass,
   ...unions,
+  ...schemaInputs,
+  ...validators,
   ...wideObject,
   ...decoder,
   // Only a request knows its choices, so an example may use any string.
@@ -34,7 +38,7 @@ export async function checkExamples(tools: Tool[]): Promise<Diagnostic[]> {
   const writer = new DecoderWriter(tools);
   const names = tools.map((tool) => writer.forTool(tool));
   const source = writer
-    .module("")
+    .module("/", "")
     .sections.flatMap((section) =>
       "code" in section ? section.code : section.bulk.map(({ text }) => text),
     );
@@ -73,7 +77,7 @@ function faultsOf(
     ({ strictForms } = d);
     return value;
   };
-  const parsed = parse({ decode: counting }, JSON.stringify(example));
+  const parsed = decodeArguments({ decode: counting }, JSON.stringify(example));
   if (!parsed.ok)
     return (
       parsed.error.issues?.map(

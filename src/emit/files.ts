@@ -51,7 +51,7 @@ export async function emitFiles(
     ),
     tableModule(tools, decoders, placement),
     parseModule(neutral, decoders, extension),
-    decoders.module(extension),
+    decoders.module(out, extension),
   ];
   const modules = [...generated, ...internalModules(generated, extension)];
   modules

@@ -18,7 +18,16 @@ export class Interner {
 
   #keyOf(shape: Shape): string {
     const { kind, name, description, constraints, nominal } = shape;
-    const rules = constraints ? JSON.stringify(constraints) : "";
+    const { statedConstraints, validators, takesAnyJson } = shape;
+    const rules =
+      constraints || statedConstraints || validators || takesAnyJson
+        ? JSON.stringify([
+            constraints,
+            statedConstraints,
+            validators,
+            takesAnyJson,
+          ])
+        : "";
     return `${kind}${nominal ? "!" : " "}${sized(name)}${sized(description)}${rules} ${this.#contentOf(shape)}`;
   }
 

@@ -1,6 +1,7 @@
 import type { Constraints } from "./constraints.js";
 import type { Position } from "./diagnostic.js";
 import type { Json } from "./json.js";
+import type { Validator } from "./validator.js";
 import type { ArgumentSets } from "./require-any.js";
 
 /**
@@ -25,6 +26,12 @@ interface Common {
   name?: string;
   description?: string;
   constraints?: Constraints;
+  /** Shown to the model, but enforced by a validator and not by the decoder. */
+  statedConstraints?: Constraints;
+  /** The shape is their input, and the function receives their output. */
+  validators?: Validator[];
+  /** JSON of any other shape goes on to a validator, which may coerce it. */
+  takesAnyJson?: true;
   /** A brand or an enum: TypeScript tells it apart from the plain value. */
   nominal?: true;
 }

@@ -1,4 +1,4 @@
-import { CONSTRAINTS } from "../model/constraints.js";
+import { combineConstraints, CONSTRAINTS } from "../model/constraints.js";
 import {
   aliasesOf,
   isPatch,
@@ -127,9 +127,13 @@ export class SchemaWriter {
 
   #inline(shape: Shape): JsonObject {
     const schema = this.#body(shape);
-    if (!shape.constraints && !shape.description) return schema;
-    const { keywords, moved, isPortable } = placeConstraints(
+    const constraints = combineConstraints(
+      shape.statedConstraints,
       shape.constraints,
+    );
+    if (!constraints && !shape.description) return schema;
+    const { keywords, moved, isPortable } = placeConstraints(
+      constraints,
       this.#dialect,
     );
     this.result.isPortable &&= isPortable;

@@ -16,7 +16,7 @@ const ALLOWED = {
   emit: [...PLUMBING, "schema", "templates"],
   check: [...PLUMBING, "emit", "templates"],
   import: [...PLUMBING, "schema", "providers", "emit", "templates"],
-  read: [...PLUMBING, "config", "import"],
+  read: [...PLUMBING, "config", "import", "templates"],
   generate: [...PLUMBING, ...PASSES, "config"],
   session: [...PLUMBING, ...PASSES, "config", "generate"],
   index: ["model", "config", "generate", "session"],

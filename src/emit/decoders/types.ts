@@ -1,12 +1,8 @@
-import {
-  alternatives,
-  orNull,
-  type ObjectShape,
-  type Shape,
-} from "../../model/shape.js";
+import { orNull, type ObjectShape, type Shape } from "../../model/shape.js";
 import type { RuntimeImports } from "../modules/runtime-imports.js";
 import { block, literal, typeKey } from "../print/code.js";
 import type { ShapeNames } from "./names.js";
+import { decodedMembers, isValidated } from "./validators.js";
 
 const BUILTIN_TYPES = {
   Date: "Date",
@@ -27,6 +23,7 @@ export class TypePrinter {
 
   /** Whether a shape's type is declared once and then goes by its name. */
   isDeclared(shape: Shape): boolean {
+    if (isValidated(shape)) return false;
     return shape.kind === "enum"
       ? shape.members.length > 8
       : ["object", "union", "tuple", "ref"].includes(shape.kind);
@@ -45,6 +42,8 @@ export class TypePrinter {
 
   /** An object type that is longer than `width` gets a line for each property. */
   #definition(shape: Shape, width = 70): string {
+    // The type is the schema's own, and cannot drift from it.
+    if (isValidated(shape)) return "never";
     switch (shape.kind) {
       case "any":
         return "unknown";
@@ -74,7 +73,7 @@ export class TypePrinter {
       case "object":
         return this.#object(shape, width);
       case "union": {
-        const members = orNull(shape) ? shape.members : alternatives(shape);
+        const members = orNull(shape) ? shape.members : decodedMembers(shape);
         const types = members.map((member) => this.reference(member));
         return [...new Set(types)].join(" | ");
       }

@@ -1,7 +1,7 @@
 import { tupleKeys, variantsOf, type Variant } from "../../model/forms.js";
 import { pascalCase } from "../../model/names.js";
 import {
-  alternatives,
+  reachable,
   resolve,
   type Shape,
   type UnionShape,
@@ -9,6 +9,7 @@ import {
 import { sharedName } from "../../model/shared-names.js";
 import { block, literal, quote } from "../print/code.js";
 import { keysOf } from "./object.js";
+import { decodedMembers, holdsValidators, isValidated } from "./validators.js";
 import type { DecoderWriter } from "./writer.js";
 
 /** The kinds of JSON: how each is recognised, and how a failure names it. */
@@ -39,8 +40,9 @@ function naturalKinds(shape: Shape): Kind[] {
       return ["array"];
     case "record":
       return ["object"];
-    case "any":
     case "union":
+      return resolved.members.flatMap(naturalKinds);
+    case "any":
       return Object.keys(KINDS) as Kind[];
     default:
       return [resolved.kind];
@@ -65,7 +67,7 @@ export function unionBody(
   type: string,
 ): string[] {
   const { imports } = writer;
-  const members = [...new Set(alternatives(shape))];
+  const members = [...new Set(decodedMembers(shape))];
   const self = `decode${type}`;
   const lines: string[] = [];
   const nouns: string[] = [];
@@ -78,9 +80,11 @@ export function unionBody(
     if (takers.length === 0) continue;
     if (kind === "number" || kind === "object")
       imports.use(kind === "number" ? "isNumber" : "isObject");
+    // Null goes through a schema too, which may turn it into something else.
+    const checked = kind === "null" && takers.every(isValidated);
     lines.push(
       kind === "null"
-        ? `if (${writer.isNull(shape, "input", "key")}) return null;`
+        ? `if (${writer.isNull(shape, "input", "key")}) return ${checked ? writer.plainCall(takers[0]!, "input", "key", type) : "null"};`
         : `if (${test}) ${choose(writer, takers, type, kind)}`.replace(
             " \n",
             "\n",
@@ -117,7 +121,18 @@ function choose(
     return `${writer.imports.use("unionMember")}(${parts.join(", ")})`;
   });
   const name = `${type}${pascalCase(kind)}s`;
-  return `return ${writer.table(name, "UntaggedUnion", rows)}.decode(input, d, key);`;
+  const call = `${writer.table(name, "UntaggedUnion", rows)}.decode(input, d, key)`;
+  if (!needsSchemasToChoose(takers)) return `return ${call};`;
+  const decoders = takers.map((member) => writer.functionFor(member, type));
+  return `return ${writer.imports.use("severalFits")}(input, d, key, [${decoders.join(", ")}]) ?? ${call};`;
+}
+
+/** Not where a member is recursive outside its schema, as each level would double the work. */
+function needsSchemasToChoose(members: Shape[]): boolean {
+  const isFinite = (member: Shape) =>
+    isValidated(member) ||
+    [...reachable(member)].every(({ kind }) => kind !== "ref");
+  return members.some(holdsValidators) && members.every(isFinite);
 }
 
 function chooseByTag(

@@ -31,7 +31,9 @@ import { takesNullAsText } from "./null-as-text.js";
 import { objectBody } from "./object.js";
 import { unionBody } from "./union.js";
 import { RuntimeImports } from "../modules/runtime-imports.js";
+import { ToolFiles } from "../modules/tool-files.js";
 import { TypePrinter } from "./types.js";
+import { isValidated, validatedBody } from "./validators.js";
 
 const BUILTIN_DECODERS = {
   Date: "date",
@@ -48,6 +50,8 @@ const MAX_SCANNED = 16;
 /** Writes `decoders.ts`: for each shape, one function that checks a value and builds it. */
 export class DecoderWriter {
   readonly imports = new RuntimeImports();
+  /** The modules of the project's schemas. */
+  readonly files = new ToolFiles();
   readonly types: TypePrinter;
   readonly #names: ShapeNames;
   readonly #statements: Statement[] = [];
@@ -70,8 +74,11 @@ export class DecoderWriter {
     );
   }
 
-  module(extension: ImportExtension): Module {
-    const imports = this.imports.statements(extension).join("\n");
+  module(out: string, extension: ImportExtension): Module {
+    const imports = [
+      ...this.files.statements(out, extension),
+      ...this.imports.statements(extension),
+    ].join("\n");
     return {
       path: "decoders.ts",
       sections: [{ code: imports }, { bulk: this.#statements, wrap: true }],
@@ -80,14 +87,14 @@ export class DecoderWriter {
 
   /** An expression that decodes `input`, found under `key`. `place` may name the type. */
   call(shape: Shape, input: string, key: string, place: string): string {
-    const other = !shape.constraints && orNull(shape);
+    const other = !shape.constraints && !isValidated(shape) && orNull(shape);
     if (!other) return this.plainCall(shape, input, key, place);
     return `${this.isNull(shape, input, key)} ? null : ${this.plainCall(other, input, key, place)}`;
   }
 
   /** As `call`, but never a conditional expression. */
   plainCall(shape: Shape, input: string, key: string, place: string): string {
-    if (!shape.constraints) {
+    if (!shape.constraints && !isValidated(shape)) {
       if (shape.kind === "enum" && !this.types.isDeclared(shape))
         return this.#literal(shape, input, key, place);
       if (SCALARS.includes(shape.kind))
@@ -106,8 +113,9 @@ export class DecoderWriter {
 
   /** The name of a function that decodes the shape, which is written on first use. */
   functionFor(shape: Shape, place: string): string {
-    if (shape.kind === "any") return this.imports.use("json");
-    if (shape.kind === "builtin")
+    if (shape.kind === "any" && !isValidated(shape))
+      return this.imports.use("json");
+    if (shape.kind === "builtin" && !isValidated(shape))
       return this.imports.use(BUILTIN_DECODERS[shape.type]);
     const identity = identityOf(shape);
     const known = this.#functions.get(identity);
@@ -163,6 +171,7 @@ export class DecoderWriter {
     own: Shape,
     place: string,
   ): string[] {
+    if (isValidated(shape)) return validatedBody(this, shape, place);
     switch (shape.kind) {
       case "object":
         return objectBody(this, shape, place);
@@ -343,11 +352,12 @@ function negate(test: string): string {
 
 /** Scalars that differ only in their descriptions share a decoder. */
 function identityOf(shape: Shape): Shape | string {
-  if (!SCALARS.includes(shape.kind)) return shape;
+  if (!SCALARS.includes(shape.kind) || isValidated(shape)) return shape;
   return `${shape.kind} ${shape.name} ${JSON.stringify(shape.constraints)}`;
 }
 
 function isStringList(shape: Shape): boolean {
   if (shape.kind !== "array" || shape.set) return false;
-  return shape.items.kind === "string" && !shape.items.constraints;
+  const { items } = shape;
+  return items.kind === "string" && !items.constraints && !isValidated(items);
 }

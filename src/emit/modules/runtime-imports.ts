@@ -12,6 +12,8 @@ const RUNTIME: Record<string, string[]> = {
     ..."otherKind retag INVALID isNumber isObject".split(" "),
     ..."TaggedUnion UntaggedUnion unionMember unionVariant".split(" "),
     ..."WideObject wideProperty".split(" "),
+    ..."validatedBy severalFits orAnyJson".split(" "),
+    ..."dtoSchema schemaPart typeBoxSchema".split(" "),
     "type Bytes",
     "type Decoder",
     "type Key",

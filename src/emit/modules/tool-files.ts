@@ -1,4 +1,4 @@
-import { basename, relative } from "node:path";
+import { basename, isAbsolute, relative } from "node:path";
 import { toPosix } from "../../support/tracked-fs.js";
 import {
   lowerFirstWord,
@@ -25,7 +25,12 @@ export class ToolFiles {
   readonly #called = new Set<string>();
 
   namespaceOf({ source: { file }, callee }: Tool): string {
-    if (!callee.instance) this.#called.add(file);
+    return this.namespaceOfModule(file, !callee.instance);
+  }
+
+  /** `file` may also be a package's specifier. */
+  namespaceOfModule(file: string, isRun = true): string {
+    if (isRun) this.#called.add(file);
     let name = this.#namespaces.get(file);
     if (!name) {
       const stem = basename(file.replace(/(\/index)?\.\w+$/, ""));
@@ -47,7 +52,7 @@ export class ToolFiles {
           return format ? `.${format}js` : extension;
         },
       );
-      return `import ${this.#called.has(file) ? "" : "type "}* as ${name} from ${quote(path)};`;
+      return `import ${this.#called.has(file) ? "" : "type "}* as ${name} from ${quote(isAbsolute(file) ? path : file)};`;
     });
   }
 }

@@ -82,7 +82,12 @@ export class Scopes {
           )
         : undefined;
     const saysMore = (node: ts.Node): boolean => {
-      if (ts.isUnionTypeNode(node) || parameterOf(node)) return true;
+      if (
+        ts.isUnionTypeNode(node) ||
+        ts.isTypeQueryNode(node) ||
+        parameterOf(node)
+      )
+        return true;
       const target = isReference(node)
         ? targetOf(this.#reading, node)
         : undefined;

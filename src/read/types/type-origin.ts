@@ -26,6 +26,7 @@ import {
 export interface TypeOrigin extends TypeSite {
   /** Where the chain began. */
   start: ts.Node;
+  startScope: Scope | undefined;
   name: string | undefined;
   notes: ValueAnnotations | undefined;
   /** The interface or class that `node` refers to. */
@@ -69,6 +70,7 @@ export class SourceFollower {
       node,
       scope,
       start: node,
+      startScope: scope,
       name: undefined,
       notes: undefined,
       symbol: undefined,

@@ -130,16 +130,19 @@ function originOf(type: ts.Type): unknown {
   );
 }
 
+const isBare = ({ description, validators }: Shape): boolean =>
+  !description && !validators;
+
 /** Flattens what has no notes of its own, and gathers literals into one enum. */
 function simplify(reader: ShapeReader, shapes: Shape[]): Shape {
   const flat = new Set(
     shapes.flatMap((shape) =>
-      shape.kind === "union" && !shape.description ? shape.members : shape,
+      shape.kind === "union" && isBare(shape) ? shape.members : shape,
     ),
   );
   if (flat.size === 1) return [...flat][0]!;
   const enums = [...flat].filter(
-    (shape): shape is EnumShape => shape.kind === "enum" && !shape.description,
+    (shape): shape is EnumShape => shape.kind === "enum" && isBare(shape),
   );
   const literals = new Map<unknown, EnumMember>();
   for (const member of enums.flatMap(({ members }) => members))

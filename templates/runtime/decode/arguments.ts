@@ -23,12 +23,58 @@ const NO_REPAIRS: readonly Issue[] = /* @__PURE__ */ Object.freeze([]);
 let sharedDecoder: Decoder | undefined;
 let isSharedDecoderIdle = false;
 
+/** Whether the caller cannot wait for a schema, would rather not, or will. */
+export type Timing = "now" | "soon" | "wait";
+
+type ParseOptions = ArgumentLimits & { choices?: object | undefined };
+
+type Success<T> = Extract<Parsed<T>, { ok: true }>;
+
+/** Runs the schemas that a value is marked for. Only the decoders that need it link it in. */
+export interface Rules {
+  /** Never throws or rejects. `raw` is what was decoded. */
+  apply(
+    decoded: Success<unknown>,
+    timing: Timing,
+    raw: unknown,
+  ): Parsed<unknown> | Promise<Parsed<unknown>>;
+  /** Gives the schemas' input, serialised. Parsing that same object runs no schema again. */
+  store(
+    decoded: Success<unknown>,
+    serialise: (input: unknown) => unknown,
+  ): Promise<Parsed<unknown>>;
+}
+
+/** With `rules`, the value is not to be used until they are applied. */
+export type Decoded<T> = Parsed<T> & { rules?: Rules };
+
 /** Turns what a model sent into a tool's arguments. Never throws. */
 export function parse<T>(
+  entry: { decode: Decode<T> },
+  raw: unknown,
+  limits?: ParseOptions,
+): Parsed<T> {
+  return parseEventually(entry, raw, limits, "now") as Parsed<T>;
+}
+
+/** As `parse`, but gives a promise where it waits for a schema. */
+export function parseEventually<T>(
+  entry: { decode: Decode<T> },
+  raw: unknown,
+  limits?: ParseOptions,
+  timing: Timing = "wait",
+): Parsed<T> | Promise<Parsed<T>> {
+  const decoded = decodeArguments(entry, raw, limits);
+  if (!decoded.rules) return decoded;
+  return decoded.rules.apply(decoded as Success<T>, timing, raw) as Parsed<T>;
+}
+
+/** The first half of parsing, in which none of the project's code runs. */
+export function decodeArguments<T>(
   { decode }: { decode: Decode<T> },
   raw: unknown,
-  limits?: ArgumentLimits & { choices?: object | undefined },
-): Parsed<T> {
+  limits?: ParseOptions,
+): Decoded<T> {
   const maxBytes = limits?.maxArgumentBytes ?? MAX_BYTES;
   const maxDepth = limits?.maxDepth ?? MAX_DEPTH;
   const maxValues = limits?.maxValues ?? MAX_VALUES;
@@ -76,10 +122,11 @@ function quickly<T>(
   d.spend(0);
   if (d.faultCount > 0) return undefined;
   const repairs = d.nullCount > 0 ? takeRepairs(d) : NO_REPAIRS;
+  const { rules } = d;
   d.reset();
   if (sharedDecoder !== d) sharedDecoder = d;
   isSharedDecoderIdle = true;
-  return { ok: true, value, repairs };
+  return success(value, repairs, rules);
 }
 
 function parseJson(text: string): unknown {
@@ -123,13 +170,23 @@ function carefully<T>(
   try {
     const value = decode(input, d, "");
     d.spend(0);
-    if (d.faultCount === 0) return { ok: true, value, repairs: takeRepairs(d) };
+    if (d.faultCount === 0) return success(value, takeRepairs(d), d.rules);
   } catch (error) {
     // The faults that were found by then say more than the limit does.
     const isOutOfWork = error instanceof TooLarge && error.message === "work";
     if (!isOutOfWork || d.faults.length === 0) throw error;
   }
   return invalidArguments(withHints(d.faults));
+}
+
+function success<T>(
+  value: T,
+  repairs: readonly Issue[],
+  rules: Rules | undefined,
+): Decoded<T> {
+  return rules
+    ? { ok: true, value, repairs, rules }
+    : { ok: true, value, repairs };
 }
 
 function takeRepairs(d: Decoder): Issue[] {

@@ -1,4 +1,5 @@
 import type { Issue } from "../dispatch/calls.js";
+import type { Rules } from "./arguments.js";
 import { joinPath, show, type Key, type Literal } from "./wording.js";
 
 /** Stands in for a refused value. Whatever is built around it is thrown away. */
@@ -71,6 +72,8 @@ export class Pass {
   branchCount = 0;
   /** Work that must not be repeated. */
   memory: Map<unknown, Map<unknown, unknown>> | undefined;
+  /** Set once a value is marked for a schema of the project's. */
+  rules: Rules | undefined;
   protected readonly keys: Key[] = [];
   /** The path of the last optional property that was sent as a placeholder. */
   protected placeholderPath: string | undefined;
@@ -81,7 +84,7 @@ export class Pass {
   reset(): void {
     this.nullCount = this.strictForms = this.branchCount = 0;
     this.listingBudget = MAX_LISTED_REPAIRS;
-    this.memory = this.choices = undefined;
+    this.memory = this.choices = this.rules = undefined;
   }
 
   get describes(): boolean {

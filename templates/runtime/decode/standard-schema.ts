@@ -1,4 +1,4 @@
-import { parse } from "./arguments.js";
+import { parseEventually } from "./arguments.js";
 import type { Issue, Parsed } from "../dispatch/calls.js";
 import type { NameOf, Parsers, Toolset } from "../dispatch/table.js";
 
@@ -16,6 +16,7 @@ export interface ToolSchema<Arguments> {
     readonly version: 1;
     readonly vendor: string;
     readonly types?: { readonly input: unknown; readonly output: Arguments };
+    /** Await it if a schema of the arguments is asynchronous. */
     readonly validate: (
       value: unknown,
     ) =>
@@ -50,7 +51,8 @@ export function bindSchemas<Bound>(
   rows: readonly SchemaRow[],
 ): Bound {
   const schemas = rows.map(([name, natural, strict]) => {
-    const check = (value: unknown) => parse(parsers.get(name)!, value);
+    const check = (value: unknown) =>
+      parseEventually(parsers.get(name)!, value, undefined, "soon");
     const strictForm =
       typeof strict === "string"
         ? `${name} has no strict form: ${strict}.`
@@ -66,7 +68,7 @@ export function bindSchemas<Bound>(
 /** Given text in place of a JSON Schema, it throws that when asked for one. */
 export function toolSchema(
   schema: object | string,
-  check: (value: unknown) => Parsed<unknown>,
+  check: (value: unknown) => Parsed<unknown> | Promise<Parsed<unknown>>,
 ): ToolSchema<unknown> {
   const convert: Converter = ({ target }) => {
     if (typeof schema === "string") throw new Error(schema);
@@ -84,13 +86,20 @@ export function toolSchema(
       vendor: "toolwright",
       validate(value) {
         const parsed = check(value);
-        if (parsed.ok === true) return { value: parsed.value };
-        const { issues, message } = parsed.error;
-        return { issues: issues?.length ? issues.map(split) : [{ message }] };
+        // Standard Schema allows a promise, which only an asynchronous schema gives.
+        return "then" in parsed
+          ? (parsed.then(verdictOf) as never)
+          : verdictOf(parsed);
       },
       jsonSchema: { input: convert, output: convert },
     },
   };
+}
+
+function verdictOf(parsed: Parsed<unknown>) {
+  if (parsed.ok === true) return { value: parsed.value };
+  const { issues, message } = parsed.error;
+  return { issues: issues?.length ? issues.map(split) : [{ message }] };
 }
 
 /** Turns the path `lines[2]["unit price"]` into its keys. */

@@ -1,9 +1,8 @@
 // One catalog's tools as another's extra tools.
-import { parse } from "../decode/arguments.js";
+import { parseEventually } from "../decode/arguments.js";
 import { toolSchema, type SchemaRow } from "../decode/standard-schema.js";
 import { isContent } from "../results/content.js";
 import { toOutput } from "../results/result.js";
-import type { Parsed } from "./calls.js";
 import { withChoices } from "./choices.js";
 import { Execution, invoke } from "./execute.js";
 import { checkExternal } from "./external.js";
@@ -38,15 +37,14 @@ export function exportTools(
     if (!isOffered(name, entry, only)) return [];
     const check = (raw: unknown) => {
       requireKeys(name, "choices", entry.choices, choices);
-      const decoded = parse(entry, raw, options);
-      return decoded.ok && entry.check ? entry.check(decoded.value) : decoded;
+      return parseEventually(entry, raw, options);
     };
     const shown = entry.choices ? withChoices(schema, choices) : schema;
     const flags = EXTRA_FLAGS.filter((flag) => entry[flag]);
     const tool = {
       name: prefix + name,
       description,
-      inputSchema: awaiting(shown, check),
+      inputSchema: toolSchema(shown, check),
       label: entry.label,
       timeout: entry.timeout,
       ...Object.fromEntries(flags.map((flag) => [flag, true])),
@@ -90,18 +88,6 @@ function resultSchema(entry: ToolEntry, options: AnyOptions) {
     value: projected(await checkExternal(entry, value, options), entry),
   });
   return { "~standard": { validate } };
-}
-
-/** A Standard Schema whose check may be asynchronous. */
-function awaiting(
-  schema: object,
-  check: (raw: unknown) => Parsed<unknown> | Promise<Parsed<unknown>>,
-): object {
-  const standard = toolSchema(schema, (parsed) => parsed as Parsed<unknown>)[
-    "~standard"
-  ];
-  const validate = async (raw: unknown) => standard.validate(await check(raw));
-  return { "~standard": { ...standard, validate } };
 }
 
 /** Far above any `maxResultLength`, which is applied where the model is answered. */

@@ -1,5 +1,5 @@
 // Every check that stands between a call and its function.
-import { parse } from "../decode/arguments.js";
+import { decodeArguments } from "../decode/arguments.js";
 import { unlessAborted } from "./abort.js";
 import type { Parsed, ToolCall } from "./calls.js";
 import {
@@ -46,10 +46,13 @@ export function prepare(
       parsed.ok === true
         ? { ok: true, call: { id, name, arguments: parsed.value }, entry }
         : { id, name, ok: false, error: parsed.error };
-    const decoded = parse(entry, sent.arguments, options);
+    const decoded = decodeArguments(entry, sent.arguments, options);
     if (decoded.ok === false) return toPrepared(decoded);
     requireKeys(name, "context", entry.needs, options.context);
-    const { check } = entry;
+    const { rules } = decoded;
+    const check: ToolEntry["check"] = rules
+      ? () => rules.apply(decoded, "wait", sent.arguments)
+      : entry.check;
     if (!check) return toPrepared(decoded);
     const checking = attempt(() => check(decoded.value));
     return unlessAborted(options.signal, checking).then(

@@ -1,0 +1,33 @@
+/** A value that a module exports: a schema, or a DTO class. */
+export interface ExportedValue {
+  /** An absolute path, or the specifier of an installed package. */
+  module: string;
+  /** The export, then any members. */
+  path: string[];
+}
+
+/** From a schema to one inside it: a property, or a method with its argument. */
+export type SchemaStep = string | [method: string, argument: string];
+
+/** Code of the project's own that runs on a value once it is decoded. */
+export interface Validator extends ExportedValue {
+  /** Absent for the whole schema. */
+  part?: SchemaStep[];
+  /** The value is a class, and the function receives an instance. */
+  isDto?: true;
+  typeBox?: {
+    package: string;
+    /** Whether its codecs run. */
+    decodes: boolean;
+    /** The formats that it needs a test for. */
+    formats: string[];
+  };
+  /** The function declares the schema's input, so the output is dropped. */
+  keepsInput?: true;
+  /** The schema is for these properties of an object together. */
+  keys?: string[];
+  /** The schema is for this property of an object. */
+  property?: string;
+  /** The schema also runs when that property is left out, to give its default. */
+  fills?: true;
+}

@@ -1,0 +1,165 @@
+// How each library's schemas are run. All give the result of Standard Schema.
+import type { Timing } from "./arguments.js";
+import type { Fields } from "./decoder.js";
+import type { Issue } from "../dispatch/calls.js";
+import { joinPath, type Key } from "./wording.js";
+
+interface SchemaIssue {
+  message: string;
+  path?: readonly (PropertyKey | { key: unknown })[] | undefined;
+}
+
+export interface SchemaResult {
+  value?: unknown;
+  issues?: readonly SchemaIssue[] | undefined;
+}
+
+interface Validating {
+  "~standard": {
+    validate(value: unknown): SchemaResult | Promise<SchemaResult>;
+  };
+}
+
+interface ZodIssue extends SchemaIssue {
+  /** Why each member of a union refused the value. */
+  errors?: ZodIssue[][];
+}
+
+interface ZodResult {
+  data?: unknown;
+  error?: { issues: ZodIssue[] };
+}
+
+interface Zod {
+  safeParse(value: unknown): ZodResult;
+  safeParseAsync(value: unknown): Promise<ZodResult>;
+}
+
+/** A schema is asynchronous, and the caller cannot wait. */
+export class Unfinished extends Error {
+  constructor() {
+    super(
+      'A schema of these arguments is asynchronous. Use dispatch, or await schemas[name]["~standard"].validate.',
+    );
+  }
+}
+
+const asynchronous = /* @__PURE__ */ new WeakSet<Zod>();
+
+export function runSchema(
+  schema: unknown,
+  input: unknown,
+  timing: Timing,
+): SchemaResult | Promise<SchemaResult> {
+  if ("safeParseAsync" in (schema as object))
+    return runZod(schema as Zod, input, timing);
+  const result = (schema as Validating)["~standard"].validate(input);
+  if (timing !== "now" || !(result instanceof Promise)) return result;
+  result.catch(() => {});
+  throw new Unfinished();
+}
+
+/** Not through Standard Schema, where zod runs an asynchronous refinement twice. */
+function runZod(
+  schema: Zod,
+  input: unknown,
+  timing: Timing,
+): SchemaResult | Promise<SchemaResult> {
+  if (timing !== "wait" && !asynchronous.has(schema))
+    try {
+      return fromZod(schema.safeParse(input));
+    } catch (error) {
+      if (!/during synchronous parse/.test(String(error))) throw error;
+      asynchronous.add(schema);
+    }
+  if (timing === "now") throw new Unfinished();
+  return schema.safeParseAsync(input).then(fromZod);
+}
+
+function fromZod({ data, error }: ZodResult): SchemaResult {
+  if (!error) return { value: data };
+  const issues = error.issues.map(({ message, path, errors = [] }) => {
+    const reasons = errors.flatMap(([first]) => first?.message ?? []);
+    const detail = reasons.length > 0 ? `: ${reasons.join(", or ")}` : "";
+    return { message: message + detail, path };
+  });
+  return { issues };
+}
+
+/** `above` leads to the value that the schema checked. */
+export function toIssue(
+  { message, path = [] }: SchemaIssue,
+  above: readonly Key[] = [],
+): Issue {
+  const keys = Array.from(path, (step) => {
+    const key = typeof step === "object" ? step.key : step;
+    return typeof key === "number" ? key : String(key);
+  });
+  return { path: [...above, ...keys].reduce<string>(joinPath, ""), message };
+}
+
+/** A part of a schema. A step is a property, or a method with its argument. */
+export function schemaPart(
+  schema: unknown,
+  steps: readonly (string | readonly string[])[],
+): unknown {
+  return steps.reduce((owner, step) => {
+    if (typeof step === "string") return (owner as Fields)[step];
+    const methods = owner as Record<string, (key?: string) => unknown>;
+    return methods[step[0]!]!(step[1]);
+  }, schema);
+}
+
+/** Makes an instance of a DTO class, whose initialisers give what was left out. */
+export function dtoSchema(Dto: new () => object): Validating {
+  const validate = (input: unknown) => ({
+    value: Object.assign(new Dto(), input),
+  });
+  return { "~standard": { validate } };
+}
+
+interface TypeBoxError {
+  message: string;
+  /** A JSON Pointer, under its names before and since TypeBox 1. */
+  path?: string;
+  instancePath?: string;
+}
+
+interface FormatRegistry {
+  Has(name: string): boolean;
+  Set(name: string, test: (text: string) => boolean): void;
+}
+
+/** `Value` is TypeBox's own. Only `StaticDecode` asks for the codecs to run. */
+export function typeBoxSchema(
+  Value: unknown,
+  schema: unknown,
+  decodes: boolean,
+  registry?: FormatRegistry,
+  formats: [name: string, test: (text: string) => boolean][] = [],
+): Validating {
+  // Before version 1, a format that nobody has registered refuses every string.
+  for (const [name, test] of formats)
+    if (!registry?.Has(name)) registry?.Set(name, test);
+  const run = Value as Record<
+    "Check" | "Decode" | "Default" | "Errors",
+    (schema: unknown, value: unknown) => unknown
+  >;
+  const validate = (input: unknown): SchemaResult => {
+    const value = run.Default(schema, input);
+    if (run.Check(schema, value))
+      return { value: decodes ? run.Decode(schema, value) : value };
+    const errors = run.Errors(schema, value) as Iterable<TypeBoxError>;
+    const issues = Array.from(errors, ({ message, path, instancePath }) => {
+      const steps = (instancePath ?? path ?? "").split("/").slice(1);
+      return { message, path: steps.map(pointerKey) };
+    });
+    return { issues };
+  };
+  return { "~standard": { validate } };
+}
+
+function pointerKey(step: string): string | number {
+  if (/^\d+$/.test(step)) return Number(step);
+  return step.replace(/~1/g, "/").replace(/~0/g, "~");
+}
