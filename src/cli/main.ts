@@ -63,7 +63,7 @@ function projectCommand(usage: string, description: string): Command {
 const contextOption = (): Option =>
   new Option(
     "--context <module>",
-    "a module whose default export is the context",
+    "a module whose default export is the context, and which may export choices",
   );
 
 const verboseOption = (): Option =>
@@ -131,6 +131,12 @@ projectCommand("call <tool> [json]", "run one tool as a model would")
 
 projectCommand("mcp", "serve the tools over stdio, straight from the sources")
   .addOption(contextOption())
+  .option("--instructions <text>", "what hosts tell the model about the server")
+  .option(
+    "--ignore-keys <a,b>",
+    "keys that a host adds to every call",
+    (list) => list.split(/\s*,\s*/),
+  )
   .action(
     exiting(async (flags) =>
       (await import("./commands/mcp.js")).serveMcp(flags),
