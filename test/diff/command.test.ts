@@ -63,13 +63,13 @@ test("the sources are compared with the catalog at a git ref", async () => {
     status: 0,
     stdout: expect.stringContaining("Safe changes (1)"),
   });
-  p.write("src/tools.ts", source.replace("@maximum 50", "@maximum 9"));
+  p.write("src/tools.ts", source.replace("@maximum 50", "@maximum 20"));
   expect(
     p.cli("diff", "HEAD:src/generated/tools/catalog.json", "--out", "moved"),
   ).toMatchObject({
     status: 1,
     stdout: expect.stringContaining(
-      "`arguments.limit`: `@maximum` changed from 50 to 9",
+      "`arguments.limit`: `@maximum` changed from 50 to 20",
     ),
   });
   for (const base of ["HEAD~1", "no-such-ref"])

@@ -25,6 +25,12 @@ function expectValues(tool, takes, refuses) {
 describe("a schema that a type can hold is read exactly, with no warning", () => {
   test.each([
     [
+      "a rule under a double not",
+      { ...string, not: { not: { maxLength: 2 } } },
+      ["ab"],
+      ["abc", 1],
+    ],
+    [
       "Python's names",
       {
         type: "dict",

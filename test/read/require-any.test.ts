@@ -32,11 +32,13 @@ test("a tag that cannot take effect is an error", async () => {
       WHERE +
       tool("a", "@requireAny zip, cty") +
       tool("b", "@requireAny zip or city") +
-      tool("c", "@requireAny zip\n * @requireAny city"),
+      tool("c", "@requireAny zip\n * @requireAny city") +
+      "/** Finds. @tool */\nexport function d(/** @requireAny zip */ where: Where) {}",
   }).inspect();
   expect(diagnostics.map(({ message }) => message)).toEqual([
     "@requireAny names cty, which is no argument of this tool.",
     "@requireAny needs the names of arguments.",
     "A tool can have only one @requireAny.",
+    "@requireAny has no effect here.",
   ]);
 });

@@ -144,3 +144,9 @@ function commonTypes(a: JsonType[], b: JsonType[]): JsonType[] {
     (type) => allows(a, type) && allows(b, type),
   );
 }
+
+/** The `X` of `"not": { "not": X }`, by which catalogs hide a rule from a server's grammar. */
+export function doublyNegated(node: JsonNode): JsonNode | undefined {
+  const outer = node.get("not");
+  return outer?.fields.size === 1 ? outer.get("not") : undefined;
+}

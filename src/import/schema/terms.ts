@@ -1,6 +1,6 @@
 import { isJsonObject } from "../../model/json.js";
 import { quote, type Findings } from "../findings.js";
-import { checkKeywords, demandsSomething } from "./keywords.js";
+import { checkKeywords, demandsSomething, doublyNegated } from "./keywords.js";
 import { JsonNode } from "../json-node.js";
 import { dynamicTargets, resolveReference } from "./references.js";
 
@@ -78,13 +78,16 @@ export class Terms {
     return terms;
   }
 
-  /** The schemas that `node` includes, through `$ref` and `allOf`. */
+  /** The schemas that `node` includes, through `$ref`, `allOf` and a double `not`. */
   includedBy(node: JsonNode): JsonNode[] {
     const targets = REFERENCES.flatMap((keyword) => {
       const reference = node.get(keyword);
       return (reference && this.#targetOf(reference)) ?? [];
     });
-    return [...targets, ...(node.get("allOf")?.items ?? [])];
+    return targets.concat(
+      node.get("allOf")?.items ?? [],
+      doublyNegated(node) ?? [],
+    );
   }
 
   /** The schema and all that speak of the same value for it: what it includes, and its branches. */
@@ -94,8 +97,9 @@ export class Terms {
       const branches = ["anyOf", "oneOf"].flatMap(
         (keyword) => part.get(keyword)?.items ?? [],
       );
+      // What a `not` looks at never counts as evaluated.
       for (const next of [...this.includedBy(part), ...branches])
-        parts.add(next);
+        if (next.key !== "not") parts.add(next);
     }
     return parts;
   }

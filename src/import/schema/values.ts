@@ -5,6 +5,7 @@ import { quote } from "../findings.js";
 import {
   BEYOND_TYPES,
   declaredTypes,
+  doublyNegated,
   impliedTypes,
   type JsonType,
 } from "./keywords.js";
@@ -22,7 +23,8 @@ export function readValues(context: SchemaContext): Shape | undefined {
   if (declared?.length === 0) return undefined;
   for (const keyword of BEYOND_TYPES)
     for (const field of fieldsOf(context, keyword))
-      context.describe(field, `A type cannot hold ${quote(keyword)}`);
+      if (keyword !== "not" || !doublyNegated(field.parent!))
+        context.describe(field, `A type cannot hold ${quote(keyword)}`);
 
   const literals = literalFields(context);
   if (literals.length) {

@@ -13,8 +13,10 @@ import type { Tool } from "../../model/tool.js";
 import type { ToolDeclaration } from "../tools/declarations.js";
 import type { ReadContext } from "../read-context.js";
 
+const RULE_TAGS: string[] = [...CONSTRAINT_NAMES, "requireAny"];
+
 const MENTION = new RegExp(
-  `(?<![\\w"'\`\\\\])@(${[...GUARD_TAGS, ...CONSTRAINT_NAMES].join("|")})(?![\\w/-])`,
+  `(?<![\\w"'\`\\\\])@(${[...GUARD_TAGS, ...RULE_TAGS].join("|")})(?![\\w/-])`,
   "gi",
 );
 
@@ -28,7 +30,8 @@ export function reportMisplacedTags(
   for (const file of reading.touched) used.set(file, new Set());
   reading.docs.forEach(({ tags }, node) => {
     for (const { name, offset } of tags)
-      if (name !== "approval") used.get(node.getSourceFile())?.add(offset);
+      if (name !== "approval" && name !== "requireAny")
+        used.get(node.getSourceFile())?.add(offset);
   });
   for (const { node, doc } of marks)
     for (const { offset } of doc.tags)
@@ -44,7 +47,7 @@ export function reportMisplacedTags(
       // With other capitals, `@Context()` is a decorator that a comment speaks of.
       const isMeant = GUARD_TAGS.includes(name.toLowerCase())
         ? GUARD_TAGS.includes(name) || file.text[index + written.length] !== "("
-        : (CONSTRAINT_NAMES as readonly string[]).includes(name);
+        : RULE_TAGS.includes(name);
       if (
         !isMeant ||
         offsets.has(index) ||
@@ -115,6 +118,12 @@ function report(
       at,
       `@${name} has no effect outside a doc comment.`,
       `Write the comment as /** @${name} */.`,
+    );
+  else if (isTag && name === "requireAny")
+    reading.error(
+      at,
+      "@requireAny has no effect here.",
+      "Put it in the comment that has @tool.",
     );
   else if (isTag && !isInOwnDoc)
     reading.error(
