@@ -1,10 +1,11 @@
-// Usage: npm run bench [build] [parsing] [load] [turns] [footprint] [scaling]
+// Usage: npm run bench [build] [parsing] [load] [turns] [footprint] [search] [scaling]
 import { cpus } from "node:os";
 import { buildRows } from "./build.js";
 import { footprintRows } from "./footprint.js";
 import { loadRows } from "./load.js";
 import { parsingRows } from "./parsing.js";
 import { growthRows } from "./scaling.js";
+import { searchRows } from "./search.js";
 import { duration } from "./timing.js";
 import { turnRows } from "./turns.js";
 
@@ -14,6 +15,7 @@ const RACES = {
   load: loadRows,
   turns: turnRows,
   footprint: footprintRows,
+  search: searchRows,
 };
 
 const chosen = process.argv.slice(2);

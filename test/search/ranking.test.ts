@@ -91,3 +91,25 @@ test("`toolwright search` prints what searchTools gives", () => {
     "dropCoupon  Removes a coupon.\nnewCoupon   Issues a coupon.\n",
   );
 });
+
+test("list advises search only for a large catalog, and names what it would miss", () => {
+  expect(shop.cli("list").stdout).not.toMatch(/search|confused/);
+  const tool = (name, words) =>
+    `/** ${words}\n * @tool */\nexport function ${name}() {}\n`;
+  const many = Array.from({ length: 130 }, (_, i) =>
+    tool(`report${i}`, `Reports figure ${i}.`),
+  );
+  const large = project({
+    "src/tools.ts": [
+      ...many,
+      tool("closeTicket", "Closes a support ticket."),
+      tool("ticketClose", "Close the support ticket."),
+      tool("vague", "Does it."),
+    ].join(""),
+  });
+  expect(JSON.parse(large.cli("list", "--json").stdout).search).toEqual({
+    isAdvised: true,
+    confusable: [["closeTicket", "ticketClose"]],
+    unfindable: ["vague"],
+  });
+});

@@ -9,6 +9,11 @@ import { counted } from "../../model/wording.js";
 import { PROVIDERS, type ProviderId } from "../../providers/index.js";
 import { inspect } from "../inspect.js";
 import { shownPath } from "../report.js";
+import {
+  adviseOnSearch,
+  renderSearchAdvice,
+  type SearchAdvice,
+} from "../search-advice.js";
 
 interface ToolRow {
   name: string;
@@ -43,6 +48,7 @@ export async function list({
 function summarise({ tools, catalogs }: Generation): {
   tools: ToolRow[];
   providers: ProviderRow[];
+  search: SearchAdvice;
 } {
   const rows = tools.map((tool, i): ToolRow => {
     const costs = Array.from(catalogs, ([id, { entries }]) => {
@@ -74,10 +80,19 @@ function summarise({ tools, catalogs }: Generation): {
       cacheMinimum: PROVIDERS[provider].cacheMinimum,
     };
   });
-  return { tools: rows, providers };
+  const search = adviseOnSearch(
+    tools,
+    Math.max(...providers.map(({ tokens }) => tokens)),
+    providers.some(({ maxTools = Infinity }) => tools.length > maxTools),
+  );
+  return { tools: rows, providers, search };
 }
 
-function render({ tools, providers }: ReturnType<typeof summarise>): string {
+function render({
+  tools,
+  providers,
+  search,
+}: ReturnType<typeof summarise>): string {
   const ids = providers.map(({ provider }) => provider);
   const most = (row: ToolRow) =>
     Math.max(...Object.values(row.providers).map(({ tokens }) => tokens));
@@ -117,6 +132,7 @@ function render({ tools, providers }: ReturnType<typeof summarise>): string {
       ]),
     ),
     "The numbers under each provider are tokens: estimates for the JSON that is sent with every request.",
+    renderSearchAdvice(search),
   ];
   return sections.filter(Boolean).join("\n\n");
 }
