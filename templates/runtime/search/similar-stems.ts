@@ -4,7 +4,7 @@ import { stemOf } from "./words.js";
 export type Match = [term: string, worth: number];
 
 const SIMILAR_WORTH = 0.7;
-const CONTAINED_WORTH = 0.3;
+const CONTAINED_WORTH = 0.5;
 const SYNONYM_WORTH = 0.5;
 
 /** The verbs that APIs use for the same few operations. */
