@@ -17,7 +17,7 @@ export class Interner {
   }
 
   #keyOf(shape: Shape): string {
-    const { kind, name, description, constraints, nominal } = shape;
+    const { kind, name, description, constraints, nominal, conceals } = shape;
     const { statedConstraints, validators, takesAnyJson } = shape;
     const rules =
       constraints || statedConstraints || validators || takesAnyJson
@@ -28,13 +28,13 @@ export class Interner {
             takesAnyJson,
           ])
         : "";
-    return `${kind}${nominal ? "!" : " "}${sized(name)}${sized(description)}${rules} ${this.#contentOf(shape)}`;
+    return `${kind}${nominal ? "!" : " "}${sized(name)}${sized(description)}${rules}${conceals ? JSON.stringify(conceals) : ""} ${this.#contentOf(shape)}`;
   }
 
   #contentOf(shape: Shape): string {
     switch (shape.kind) {
       case "any":
-        return `${shape.opaque}`;
+        return `${shape.opaque} ${shape.rejection}`;
       case "enum":
         return shape.members
           .map(

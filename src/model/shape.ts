@@ -34,6 +34,8 @@ interface Common {
   takesAnyJson?: true;
   /** A brand or an enum: TypeScript tells it apart from the plain value. */
   nominal?: true;
+  /** In a result: keys that are hidden in all undeclared data, here and below. */
+  conceals?: string[];
 }
 
 export interface ScalarShape extends Common {
@@ -43,8 +45,10 @@ export interface ScalarShape extends Common {
 /** Any JSON value. */
 export interface AnyShape extends Common {
   kind: "any";
-  /** In a result: a type that could not be described, unlike `unknown`. */
+  /** In a result: a type that could not be described. Nothing inside it is shown. */
   opaque?: true;
+  /** In a result: why a promise was rejected, which is private. */
+  rejection?: true;
 }
 
 export interface EnumMember {
@@ -185,10 +189,19 @@ export function reachable(shape: Shape): Set<Shape> {
   return found;
 }
 
-/** The names of the `@hidden` properties of these shapes, each once. */
+/** The keys that these shapes hide, each once. */
 export function hiddenKeys(shapes: Iterable<Shape>): string[] {
   const names = [...shapes].flatMap(
     (shape) => (shape.kind === "object" && shape.hidden) || [],
   );
   return [...new Set(names)];
+}
+
+/** Whether a result passes on data whose keys it does not declare. */
+export function isOpenData(result: Shape): boolean {
+  return [...reachable(result)].some((shape) =>
+    shape.kind === "any"
+      ? !shape.opaque && !shape.rejection
+      : shape.kind === "record" || (shape.kind === "object" && !!shape.rest),
+  );
 }

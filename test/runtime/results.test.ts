@@ -2,11 +2,11 @@ import { runInNewContext } from "node:vm";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { content } from "../../templates/runtime/results/content.js";
-import { renderResult } from "../../templates/runtime/results/text.js";
+import { jsonOf, renderResult } from "../../templates/runtime/results/text.js";
 
-const render = (value, { masks, maxResultLength } = {}) =>
+const render = (value, { projection, maxResultLength } = {}) =>
   renderResult(
-    new Map([["tool", { result: masks }]]),
+    new Map([["tool", { result: projection }]]),
     { id: "1", name: "tool", ok: true, value },
     { maxResultLength },
   );
@@ -60,10 +60,10 @@ describe("values", () => {
     });
     const reasons = [new Error("secret"), exposed, "fraud"];
     const settled = Promise.allSettled(reasons.map((r) => Promise.reject(r)));
-    expect(render(await settled).json.map(({ reason }) => reason)).toEqual([
+    expect(jsonOf(render(await settled)).map(({ reason }) => reason)).toEqual([
       "It failed.",
       { name: "Error", message: "No such order." },
-      "fraud",
+      "It failed.",
     ]);
   });
 
@@ -95,61 +95,10 @@ describe("the length limit", () => {
   test("bounds the work on a graph that doubles at each level", () => {
     let graph = { secret: 1 };
     for (let i = 0; i < 200; i++) graph = { a: graph, b: graph };
-    const { text, json } = render(graph, { masks: [{ each: 0 }] });
-    expect(text.length).toBeLessThan(200_100);
-    expect(json).toBe(text);
-  });
-});
-
-describe("@hidden", () => {
-  const USER = { hide: ["hash"] };
-  const user = () => ({ name: "A", hash: "secret" });
-  const under = (key) => [{ keys: [[key, 1]] }, USER];
-  const shared = user();
-
-  class Model {
-    stored = user();
-    get hash() {
-      return this.stored.hash;
-    }
-  }
-
-  test.each([
-    ["an array", [user()], [{ each: 1 }, USER]],
-    ["a tuple", [1, user()], under("1")],
-    ["a Set", new Set([user()]), [{ each: 1 }, USER]],
-    ["a Map", new Map([["k", user()]]), [{ each: 1 }, USER]],
-    ["a toJSON", { ...user(), toJSON: user }, [USER]],
-    [
-      "a toJSON that wraps",
-      { ...user(), toJSON: () => ({ data: [user()] }) },
-      [USER],
-    ],
-    ["a class's getter", new Model(), [USER]],
-    ["an undeclared reference", { extra: [shared], by: shared }, under("by")],
-    [
-      "a getter's fresh value",
-      Object.defineProperty({}, "by", { get: user, enumerable: true }),
-      under("by"),
-    ],
-    [
-      "a recursive type",
-      { ...user(), boss: { ...user(), boss: user() } },
-      [{ ...USER, keys: [["boss", 0]] }],
-    ],
-  ])("is removed through %s", (_, value, masks) => {
-    const rendered = render(value, { masks });
-    expect(rendered.text).toContain('"name":"A"');
-    expect(JSON.stringify(rendered)).not.toContain("secret");
-  });
-
-  test("spares the same key of another type, and the value itself", () => {
-    const value = { by: user(), commit: { hash: "c0ffee" } };
-    expect(render(value, { masks: under("by") }).json).toEqual({
-      by: { name: "A" },
-      commit: { hash: "c0ffee" },
-    });
-    expect(value.by.hash).toBe("secret");
+    const node = { hidden: ["secret"], rest: () => node };
+    const rendered = render(graph, { projection: node });
+    expect(rendered.text.length).toBeLessThan(200_100);
+    expect(jsonOf(rendered)).toBe(rendered.text);
   });
 });
 

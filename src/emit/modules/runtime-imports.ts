@@ -27,6 +27,7 @@ const RUNTIME: Record<string, string[]> = {
     "type ToolTable",
     "type Yielded",
   ],
+  results: ["type Projection"],
 };
 
 const bare = (entry: string): string => entry.replace("type ", "");

@@ -18,7 +18,7 @@ import {
 } from "../print/code.js";
 import { printData } from "../print/data.js";
 import type { DecoderWriter } from "../decoders/writer.js";
-import { masksOf } from "./masks.js";
+import { ProjectionWriter } from "./projections.js";
 import { RuntimeImports } from "./runtime-imports.js";
 import { ToolFiles } from "./tool-files.js";
 import { toolTypes } from "./tool-types.js";
@@ -45,15 +45,23 @@ export function tableModule(
   const sourceNames = new Map<string, string>();
   const decodes = tools.map((tool) => decoders.forTool(tool));
   const namespaces = tools.map((tool) => files.namespaceOf(tool));
+  const projections = new ProjectionWriter(imports, namespaces);
   const rows = tools.map((tool, i) => {
     const { file } = tool.source;
     if (!sourceNames.has(file))
       sourceNames.set(file, oneLine(toPosix(relative(root, file))));
-    const fields = entry(tool, namespaces[i]!, decodes[i]!, imports);
+    const fields = entry(
+      tool,
+      namespaces[i]!,
+      decodes[i]!,
+      imports,
+      projections,
+    );
     return `// ${sourceNames.get(file)}\n${imports.use("row")}(${quote(tool.name)}, ${fields}),`;
   });
   const bulk: Statement[] = [
     ...toolTypes(tools, namespaces),
+    ...projections.statements,
     {
       text: `export const table: ${imports.use("ToolTable")} = new Map([${block(rows).slice(1, -1)}]);`,
     },
@@ -71,6 +79,7 @@ function entry(
   namespace: string,
   decoder: string,
   imports: RuntimeImports,
+  projections: ProjectionWriter,
 ): string {
   const { parameters, callee } = tool;
   let decode = `decoders.${decoder}`;
@@ -109,7 +118,7 @@ function entry(
   set("groups", tool.groups);
   TOOL_FLAGS.forEach((flag) => set(flag, tool[flag]));
   set("timeout", tool.timeout);
-  set("result", masksOf(tool.result));
+  lines.push(`result: ${projections.of(tool.result, tool.name)},`);
   return block(lines);
 }
 

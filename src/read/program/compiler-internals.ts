@@ -43,3 +43,71 @@ export function failedLookups(
 export function pathsBase(options: ts.CompilerOptions): string {
   return (options.baseUrl ?? options.pathsBasePath) as string;
 }
+
+/** What the checker made a property from. */
+export interface PropertyLinks {
+  /** The properties that it copies or merges, as a spread does. */
+  origins: ts.Symbol[];
+  /** The members of the union or intersection that it belongs to. */
+  holders: readonly ts.Type[];
+  mappedType: ts.Type | undefined;
+  /** The keys that a mapped type made it for, before any renaming. */
+  keys: string[];
+}
+
+type Links = Partial<
+  Record<
+    "target" | "syntheticOrigin" | "leftSpread" | "rightSpread",
+    ts.Symbol
+  > &
+    Record<"mappedType" | "keyType", ts.Type> & {
+      containingType: ts.UnionOrIntersectionType;
+    }
+>;
+
+/** `getRootSymbols` skips the steps between, and stops at most mapped types. */
+export function linksOf(property: ts.Symbol): PropertyLinks {
+  const { links = {} } = property as { links?: Links };
+  const { target, syntheticOrigin, leftSpread, rightSpread, keyType } = links;
+  const keys = keyType?.isUnion() ? keyType.types : [keyType];
+  return {
+    origins: [target, syntheticOrigin, leftSpread, rightSpread].filter(
+      (each) => !!each,
+    ),
+    holders: links.containingType?.types ?? [],
+    mappedType: links.mappedType,
+    keys: keys.flatMap((key) => (key?.isStringLiteral() ? key.value : [])),
+  };
+}
+
+interface Mapper {
+  source?: ts.Type;
+  target?: ts.Type;
+  sources?: ts.Type[];
+  targets?: ts.Type[];
+  mapper1?: Mapper;
+  mapper2?: Mapper;
+}
+
+/** What the type parameters around a mapped type stand for in one instance of it. */
+export function inputsOfMappedType(type: ts.Type): ts.Type[] {
+  const inputs = new Map<ts.Type, ts.Type | undefined>();
+  const visit = (mapper: Mapper | undefined): void => {
+    if (!mapper) return;
+    const { source, target, sources = [source], targets = [target] } = mapper;
+    // The nearest binding comes first: one member, where a union is distributed.
+    sources.forEach((each, i) => {
+      if (each && !inputs.has(each)) inputs.set(each, targets[i]);
+    });
+    visit(mapper.mapper1);
+    visit(mapper.mapper2);
+  };
+  visit((type as { mapper?: Mapper }).mapper);
+  return [...inputs.values()].filter((each) => !!each);
+}
+
+/** The `T` of a union of keys that was computed as `keyof T`. */
+export function operandOfKeyof(type: ts.Type): ts.Type | undefined {
+  const { origin } = type as { origin?: ts.Type };
+  return origin?.isIndexType() ? origin.type : undefined;
+}

@@ -1,7 +1,6 @@
 import { ts } from "ts-morph";
 import { isJsonObject } from "../../model/json.js";
 import { snakeCase } from "../../model/names.js";
-import type { Shape } from "../../model/shape.js";
 import {
   TOOL_FLAGS,
   type Naming,
@@ -12,14 +11,13 @@ import { suggest } from "../../support/spelling.js";
 import { declarationOf, findTarget, type Target } from "./callee.js";
 import { GuardReader } from "./guards/index.js";
 import { parametersOf } from "./signature-parameters.js";
-import { readSlot } from "../types/collections.js";
 import { proseOf, unescape, type Tag } from "../comments/doc-comment.js";
 import type { ToolDeclaration } from "./declarations.js";
 import { parameterDocs } from "../comments/parameter-docs.js";
 import { readParameters } from "./parameters.js";
 import { withRequireAny } from "./require-any.js";
-import { Refusal } from "../types/problem.js";
-import { isUndefined, membersOf, type ReadContext } from "../read-context.js";
+import { readResult } from "./result.js";
+import type { ReadContext } from "../read-context.js";
 import type { ShapeReader } from "../types/shapes.js";
 import { VALUE_TAGS } from "../comments/tags.js";
 
@@ -65,7 +63,7 @@ function readTool(
   settings: ToolSettings,
 ): Tool {
   const { reading } = readers.arguments;
-  readers.arguments.tool = name;
+  readers.arguments.tool = readers.results.tool = name;
   const declaration = declarationOf(mark.node);
   const parameters = parametersOf(
     reading.checker,
@@ -88,7 +86,7 @@ function readTool(
     callee: target.callee,
     ...readParameters(readers.arguments, mark, parameters),
     ...guards,
-    result: readResult(readers.results, target),
+    result: readResult(readers.results, target.signature, declaration),
     groups: [],
     examples: [],
   };
@@ -124,30 +122,6 @@ function identify(
   return refuse(
     "This tool has no name.",
     'Write one after the tag, as in "@tool search".',
-  );
-}
-
-function readResult(
-  reader: ShapeReader,
-  { signature }: Target,
-): Shape | undefined {
-  const { checker } = reader.reading;
-  const returned = checker.getReturnTypeOfSignature(signature);
-  const type = checker.getAwaitedType(returned) ?? returned;
-  if (type.flags & ts.TypeFlags.Never || membersOf(type).every(isUndefined))
-    return undefined;
-  const node = signature.declaration?.type;
-  const outcome = readSlot(
-    reader,
-    "",
-    type,
-    node && { node, scope: undefined },
-  );
-  if (!(outcome instanceof Refusal)) return outcome;
-  return void reader.reading.error(
-    reader.reading.positionOf(node ?? signature.declaration!),
-    "This tool returns a @hidden type, and only a property can be hidden.",
-    "Return an object that has it as a property.",
   );
 }
 

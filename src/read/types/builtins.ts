@@ -122,24 +122,3 @@ function readArrayKin(
       }
     : undefined;
 }
-
-/** The types whose values may turn up when one of this type is serialised. */
-export function contentsOf(checker: ts.TypeChecker, type: ts.Type): ts.Type[] {
-  if (type.isIntersection())
-    return type.types.flatMap((part) => contentsOf(checker, part));
-  if (!(type.flags & ts.TypeFlags.Object)) return [];
-  const toJson = type.getProperty("toJSON");
-  const { target = type } = type as ts.TypeReference;
-  return [
-    ...(toJson ? checker.getTypeOfSymbol(toJson).getCallSignatures() : []).map(
-      (signature) => signature.getReturnType(),
-    ),
-    ...(target === type
-      ? []
-      : checker.getTypeArguments(type as ts.TypeReference)),
-    ...(target.isClassOrInterface()
-      ? checker.getBaseTypes(target)
-      : []
-    ).flatMap((base) => contentsOf(checker, base)),
-  ].filter((each) => !each.isTypeParameter());
-}

@@ -64,8 +64,7 @@ export function readMap(
     reader.follow(argumentOf(written, 0)),
   );
   if (keys instanceof Refusal) return keys;
-  // A result's Map is written as an object unless its keys are objects themselves.
-  if (!alternatives(keys).every(reader.isResult ? isScalar : isText))
+  if (!reader.isResult && !alternatives(keys).every(isText))
     return cannotCarry(
       "a Map whose keys are not strings",
       "Use string keys, or an array of pairs.",
@@ -73,12 +72,17 @@ export function readMap(
   const values = readSlot(reader, "[key]", value!, argumentOf(written, 1));
   if (values instanceof Refusal) return values;
   const anyKey = reader.intern({ kind: "string" });
-  return {
+  const record: Shape = {
     kind: "record",
     keys: reader.isResult ? anyKey : keys,
     values,
     map: true,
   };
+  if (alternatives(keys).every(isScalar)) return record;
+  // A result's Map is written as a list of pairs if its keys are objects.
+  const elements = [{ shape: keys }, { shape: values }];
+  const items = reader.intern({ kind: "tuple", elements });
+  return reader.opaque(record, { kind: "array", items });
 }
 
 function isScalar({ kind }: Shape): boolean {
@@ -107,6 +111,15 @@ export function readTuple(
   const elements: TupleElement[] = [];
   let rest: Shape | undefined;
   for (const [i, flags] of elementFlags.entries()) {
+    if (rest && reader.isResult) {
+      const items = readSlot(
+        reader,
+        "[]",
+        type.getNumberIndexType()!,
+        undefined,
+      );
+      return items instanceof Refusal ? items : { kind: "array", items };
+    }
     if (rest)
       return cannotCarry(
         "a tuple with elements after its rest element",

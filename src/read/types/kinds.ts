@@ -13,6 +13,7 @@ import {
   Refusal,
 } from "./problem.js";
 import { membersOf } from "../read-context.js";
+import { readResultObject } from "./result-objects.js";
 import type { ShapeOrRefusal, ShapeReader } from "./shapes.js";
 import { patternOf } from "./template-literal.js";
 import { readEnumMember } from "./unions.js";
@@ -83,9 +84,8 @@ export function readKind(
         : undefined;
     return cannotCarry(`\`${checker.typeToString(type)}\``, fix);
   }
-  return (
-    readBuiltin(reader, type, written) ?? readObject(reader, type, written)
-  );
+  const readOther = reader.isResult ? readResultObject : readObject;
+  return readBuiltin(reader, type, written) ?? readOther(reader, type, written);
 }
 
 function readBranded(

@@ -6,7 +6,7 @@ import {
 } from "../comments/annotations.js";
 import { isInstalled } from "../read-context.js";
 import type { ShapeReader } from "./shapes.js";
-import { heritageOf, siteOf, type TypeOrigin } from "./type-origin.js";
+import { heritageOf, siteOf } from "./type-origin.js";
 
 export function isSymbolKeyed({ escapedName }: ts.Symbol): boolean {
   return String(escapedName).startsWith("__@");
@@ -99,42 +99,4 @@ export function notesOfProperty(
         if (!all.includes(overridden)) all.push(overridden);
   }
   return notes;
-}
-
-/**
- * The `@hidden` properties of the types that `Omit` or `Pick` made this one from.
- * A whole row passes for the narrower type, so the value may still hold them.
- */
-export function hiddenButOmitted(
-  reader: ShapeReader,
-  symbols: ts.Symbol[],
-  written: TypeOrigin | undefined,
-): string[] {
-  const { checker } = reader.reading;
-  const mapped = symbols.filter(({ valueDeclaration }) => !valueDeclaration);
-  if (mapped.length === 0) return [];
-  const holders = new Set<ts.Node>(written?.symbol?.declarations);
-  for (const { declarations } of mapped)
-    if (declarations?.[0]) holders.add(declarations[0].parent);
-  const present = new Set(symbols.map(({ name }) => name));
-  const isHidden = (symbol: ts.Symbol) => {
-    const sources = sourcesOf(checker, symbol);
-    return (
-      notesOfProperty(reader, sources, symbol)?.hidden ||
-      sources.some(
-        (each) => reader.source.follow(siteOf(each, undefined)).notes?.hidden,
-      )
-    );
-  };
-  const names = [...holders]
-    .flatMap((holder) =>
-      checker
-        .getTypeAtLocation(
-          ts.isConstructorDeclaration(holder) ? holder.parent : holder,
-        )
-        .getProperties(),
-    )
-    .filter((symbol) => !present.has(symbol.name) && isHidden(symbol))
-    .map(({ name }) => name);
-  return [...new Set(names)];
 }

@@ -3,7 +3,6 @@ import type { ObjectShape, Property } from "../../model/shape.js";
 import { isBrand } from "./brands.js";
 import { isContextType } from "../tools/context-parameters.js";
 import {
-  hiddenButOmitted,
   isPrivate,
   isSymbolKeyed,
   notesOfProperty,
@@ -19,7 +18,7 @@ import {
   type Problem,
 } from "./problem.js";
 import {
-  builtinName,
+  isInstalled,
   isLibrary,
   isUndefined,
   membersOf,
@@ -35,10 +34,12 @@ const HIDDEN_BUT_REQUIRED = Refusal.of(
   { fatal: true },
 );
 
+/** Reads an object's properties: all of them, or `only` some. */
 export function readObject(
   reader: ShapeReader,
   type: ts.Type,
   written: TypeOrigin | undefined,
+  only?: string[],
 ): ShapeOrRefusal {
   const { checker } = reader.reading;
   const symbols = orderProperties(reader.reading, type, written);
@@ -57,29 +58,21 @@ export function readObject(
 
   if (!reader.isResult) {
     if (ancestry?.context || isContextType(reader, type)) return HOLDS_CONTEXT;
-    if (ancestry?.unresolved) return doesNotResolve(ancestry.unresolved);
   }
-  const behaviour = findBehaviour(checker, type, symbols);
-  if (
-    behaviour &&
-    (!reader.isResult || symbols.length === 0 || builtinName(own))
-  )
-    return behaviour;
+  const missing = ancestry?.unresolved;
+  if (missing && !(reader.isResult && isInstalled(missing.getSourceFile())))
+    return doesNotResolve(missing);
+  const behaviour = !reader.isResult && findBehaviour(checker, type, symbols);
+  if (behaviour) return behaviour;
 
   const shape: ObjectShape = { kind: "object", properties: [] };
   const problems: Problem[] = [];
   const values = valuesOf(ancestry?.record);
-  const hasToJson =
-    reader.isResult && symbols.some(({ name }) => name === "toJSON");
   for (const symbol of symbols) {
-    // JSON would show what the compiler keeps private, unless the class says what to show.
-    if (reader.isResult && !hasToJson && isPrivate(symbol)) {
-      if (!(symbol.flags & ts.SymbolFlags.Method))
-        (shape.hidden ??= []).push(symbol.name);
-      continue;
-    }
+    if (only && !only.includes(symbol.name)) continue;
     const outcome = readProperty(
       reader,
+      type,
       shape,
       symbol,
       ancestry?.scope,
@@ -89,12 +82,10 @@ export function readObject(
     else if (outcome) shape.properties.push(outcome);
   }
   if (problems.length > 0) return new Refusal(problems);
-  if (reader.isResult) {
-    const omitted = hiddenButOmitted(reader, symbols, written);
-    if (omitted.length > 0)
-      shape.hidden = [...(shape.hidden ?? []), ...omitted];
-    if (isSerialisedOtherwise(type, symbols))
-      return reader.opaque([type], [reader.intern(shape)]);
+  if (only) return shape;
+  if (type.getStringIndexType()) {
+    const hidden = [...(shape.hidden ?? []), ...reader.hidden.leftOutOf(type)];
+    if (hidden.length > 0) shape.hidden = [...new Set(hidden)];
   }
   return withIndexSignature(
     reader,
@@ -103,22 +94,6 @@ export function readObject(
     ancestry?.record,
     ancestry?.scope,
   );
-}
-
-/** Whether a result's JSON may not be made of the properties that its type lists. */
-function isSerialisedOtherwise(type: ts.Type, symbols: ts.Symbol[]): boolean {
-  return symbols.some(({ name, escapedName, declarations }) => {
-    const isOfError =
-      name === "stack" &&
-      !!declarations &&
-      isLibrary(declarations[0]!.getSourceFile());
-    return (
-      name === "toJSON" ||
-      isOfError ||
-      String(escapedName).startsWith("__@iterator@") ||
-      (name === "length" && !!type.getNumberIndexType())
-    );
-  });
 }
 
 /** Looks for methods before any property is read, which spares reading a whole SDK. */
@@ -150,6 +125,7 @@ function findBehaviour(
 
 function readProperty(
   reader: ShapeReader,
+  holder: ts.Type,
   owner: ObjectShape,
   symbol: ts.Symbol,
   scope: Scope | undefined,
@@ -170,11 +146,15 @@ function readProperty(
     return undefined;
 
   const notes = notesOfProperty(reader, sources, symbol);
-  if (!notes?.hidden && isBrand(checker, symbol))
-    return void (owner.nominal = true);
+  const isHidden =
+    isPrivate(symbol) ||
+    reader.hidden.has(holder, symbol) ||
+    reader.lost?.hides(holder, name);
+  if (isHidden && reader.isResult) return hide(reader, owner, symbol, true);
+  if (!isHidden && isBrand(checker, symbol)) return void (owner.nominal = true);
   const type = checker.getTypeOfSymbol(symbol);
   const optional = isOptional || membersOf(type).some(isUndefined);
-  if (notes?.hidden) return hide(reader, owner, symbol, optional);
+  if (isHidden) return hide(reader, owner, symbol, optional);
   if (optional && membersOf(type).every(isUndefined)) return undefined;
   if (!reader.isResult) {
     if (isSymbolKeyed(symbol))
@@ -194,6 +174,14 @@ function readProperty(
       return IMPLICIT_ANY.under(name, declaration);
   }
 
+  const file = declaration?.getSourceFile();
+  if (reader.isResult && name === "reason" && file && isLibrary(file))
+    return {
+      name,
+      shape: reader.intern({ kind: "any", rejection: true }),
+      optional: true,
+    };
+
   const constraints = notes?.constraints;
   const written = reader.follow(
     declaration && symbol.declarations ? siteOf(declaration, scope) : values,
@@ -207,14 +195,14 @@ function readProperty(
   );
   if (shape instanceof Refusal) {
     if (shape.isHidden) return hide(reader, owner, symbol, optional);
+    // The user cannot mend a package's type, so its result goes without that part.
+    if (reader.isResult && file && isInstalled(file)) return undefined;
     if (shape.isFatal || !optional) return shape;
     return void reader.leaveOut(shape, `\`${name}\``);
   }
   const mayVanish =
     reader.isResult &&
-    (shape.kind === "any" ||
-      flags & ts.SymbolFlags.Accessor ||
-      isPrivate(symbol));
+    (shape.kind === "any" || flags & ts.SymbolFlags.Accessor);
   const fallback =
     notes?.default === undefined ? written?.notes?.default : notes.default;
   const hasRules =

@@ -3,7 +3,7 @@ import type { Diagnostic } from "../../model/diagnostic.js";
 import { quotePath } from "../../model/wording.js";
 import { isInstalled, type ReadContext } from "../read-context.js";
 
-/** One reason why a type cannot be an argument. */
+/** One reason why a type cannot be an argument, or a result. */
 export interface Problem {
   /** From the type that was being read down to the offending one. */
   path: string[];
@@ -14,6 +14,8 @@ export interface Problem {
   node?: ts.Node | undefined;
   /** Unlike a type that JSON cannot carry, this is never just left out. */
   fatal?: true;
+  /** A result is no better for it: the model would get an empty object. */
+  stopsResults?: true;
   /** Ends at the nearest property or parameter, which is hidden in its turn. */
   hidden?: true;
 }
@@ -38,6 +40,10 @@ export class Refusal {
 
   get isHidden(): boolean {
     return this.problems.some(({ hidden }) => hidden);
+  }
+
+  get stopsResults(): boolean {
+    return this.problems.some(({ stopsResults }) => stopsResults);
   }
 
   /** The same problems, as seen from the parent type. */
@@ -82,7 +88,7 @@ export function doesNotResolve(node: ts.Node | undefined): Refusal {
   return Refusal.of(
     `uses ${name}, which does not resolve`,
     "Check its import and the tsconfig, and install or build the package that it comes from.",
-    { node, fatal: true },
+    { node, fatal: true, stopsResults: true },
   );
 }
 

@@ -9,7 +9,8 @@ import type { Interner } from "../../model/intern.js";
 import { matchesShape } from "../../model/matches-shape.js";
 import type { RefShape, Shape } from "../../model/shape.js";
 import { joinText } from "../../model/wording.js";
-import { contentsOf } from "./builtins.js";
+import { HiddenProperties } from "./hidden.js";
+import type { LostTypes } from "./lost-types.js";
 import { readKind } from "./kinds.js";
 import {
   combineAnnotations,
@@ -61,23 +62,31 @@ export class ShapeReader {
   readonly reading: ReadContext;
   readonly notes: AnnotationReader;
   readonly source: SourceFollower;
-  /** Results are described as far as possible, and never refused. */
+  /** What JSON cannot carry is left out of a result, where an argument is refused. */
   readonly isResult: boolean;
+  /** What one tool's inferred types stand for. */
+  readonly lost: LostTypes | undefined;
+  readonly hidden = new HiddenProperties(this);
   /** The tool and the declarations on the way to the type being read. */
   tool = "";
   readonly trail: [step: string, declaration: ts.Node | undefined][] = [];
-  readonly #interner: Interner;
+  readonly #shared: Shared;
   readonly #done = new Map<string, ShapeOrRefusal>();
   readonly #underWay = new Map<string, { ref?: RefShape }>();
-  readonly #opening = new Set<ts.Type>();
   readonly #nesting = new Map<ts.Symbol | undefined, number>();
 
-  constructor(shared: Shared, isResult: boolean) {
+  constructor(shared: Shared, isResult: boolean, lost?: LostTypes) {
     this.reading = shared.reading;
     this.notes = shared.notes;
     this.source = shared.source;
-    this.#interner = shared.interner;
+    this.#shared = shared;
+    this.lost = lost;
     this.isResult = isResult;
+  }
+
+  /** A reader for one tool, since what it learns is not true of the others. */
+  knowing(lost: LostTypes): ShapeReader {
+    return new ShapeReader(this.#shared, this.isResult, lost);
   }
 
   /** Reads a part of a larger type: a property, an item, a parameter. */
@@ -122,26 +131,16 @@ export class ShapeReader {
       written,
       outer,
     );
-    if (!(outcome instanceof Refusal) || !this.isResult || outcome.isHidden)
-      return outcome;
-    // A type that never ends has no last type argument either.
-    return this.opaque(outcome.isFatal ? [] : members, []);
+    if (!(outcome instanceof Refusal) || !this.isResult) return outcome;
+    return outcome.isHidden || outcome.stopsResults ? outcome : this.opaque();
   }
 
-  /** A result that cannot be described, beside what it may hold that is hidden. */
-  opaque(types: readonly ts.Type[], parts: Shape[]): Shape {
-    const fresh = types.filter((type) => !this.#opening.has(type));
-    for (const type of fresh) this.#opening.add(type);
-    const contents = fresh
-      .flatMap((type) => contentsOf(this.reading.checker, type))
-      .map((type) => this.read(membersOf(type), undefined))
-      .filter((outcome): outcome is Shape => !(outcome instanceof Refusal));
-    for (const type of fresh) this.#opening.delete(type);
+  /** A result that no schema describes. It shows no more than these forms do. */
+  opaque(...forms: Shape[]): Shape {
     const anything = this.intern({ kind: "any", opaque: true });
-    const members = [...new Set([...parts, ...contents, anything])];
-    return members.length > 1
-      ? this.intern({ kind: "union", members })
-      : anything;
+    if (forms.length === 0) return anything;
+    const members = [...forms.map((form) => this.intern(form)), anything];
+    return this.intern({ kind: "union", members });
   }
 
   #readChecked(
@@ -154,7 +153,11 @@ export class ShapeReader {
     const isBroken = types.some(isUnresolved);
     const missing =
       written && (written.unresolved ?? this.source.unresolvedIn(written.node));
-    if (isBroken || (missing && !this.isResult)) return doesNotResolve(missing);
+    if (
+      isBroken ||
+      (missing && !(this.isResult && isInstalled(missing.getSourceFile())))
+    )
+      return doesNotResolve(missing);
     const type = types[0];
     if (!type)
       return cannotCarry("undefined", "Use null for a value that is empty.");
@@ -282,7 +285,7 @@ export class ShapeReader {
   }
 
   intern<S extends Shape>(shape: S): S {
-    return this.#interner.intern(shape);
+    return this.#shared.interner.intern(shape);
   }
 
   /** Warns that an optional part of the type being read is left out. */

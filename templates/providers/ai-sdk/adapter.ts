@@ -35,7 +35,8 @@ import type {
   Toolset,
   ToolTable,
 } from "../../runtime/dispatch/table.js";
-import { toOutput } from "../../runtime/results/result.js";
+import { toJson } from "../../runtime/results/json.js";
+import { verbatim } from "../../runtime/results/projection.js";
 import { renderValue } from "../../runtime/results/text.js";
 import { isApprovedIn, type SdkMessages } from "./approval.js";
 import {
@@ -158,7 +159,7 @@ function createTool(
       return storable(result.value, entry.result);
     },
     toModelOutput: ({ output }: { output: unknown }) =>
-      toModelOutput(renderValue(restore(output), undefined, options)),
+      toModelOutput(renderValue(restore(output), verbatim, options)),
   };
 }
 
@@ -217,10 +218,7 @@ function sdkSchema(
   const check = (raw: unknown): Parsed<unknown> => {
     const parsed = parseInput(raw);
     if (parsed.ok === false) return parsed;
-    return {
-      ...parsed,
-      value: toOutput(parsed.value, undefined, { maxResultLength: Infinity }),
-    };
+    return { ...parsed, value: toJson(parsed.value) };
   };
   // The SDK prefers its own form. Given only the standard one, it would close
   // every open object in the schema.

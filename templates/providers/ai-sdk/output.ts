@@ -4,6 +4,7 @@ import { content, type ToolContent } from "../../runtime/results/content.js";
 import type { Json } from "../../runtime/results/json.js";
 import type { Projection } from "../../runtime/results/projection.js";
 import {
+  jsonOf,
   partText,
   renderValue,
   type Rendered,
@@ -35,8 +36,9 @@ export function storable(
 ): unknown {
   if (value === undefined) return undefined;
   const limits = { maxResultLength: MAX_OUTPUT_LENGTH };
-  const { json, parts } = renderValue(value, projection, limits);
-  if (parts) return { type: CONTENT, parts };
+  const rendered = renderValue(value, projection, limits);
+  if (rendered.parts) return { type: CONTENT, parts: rendered.parts };
+  const json = jsonOf(rendered);
   // JSON that a tool only passes on must not pose as content.
   const poses = (json as Marked | null)?.type === CONTENT;
   return poses ? { type: CONTENT, json } : json;
@@ -48,8 +50,10 @@ export function restore(output: unknown): unknown {
   return Array.isArray(parts) ? content(...parts) : json;
 }
 
-export function toModelOutput({ text, json, parts }: Rendered): ModelOutput {
+export function toModelOutput(rendered: Rendered): ModelOutput {
+  const { text, parts } = rendered;
   if (parts) return { type: "content", value: parts.map(toPart) };
+  const json = jsonOf(rendered);
   return typeof json === "string"
     ? { type: "text", value: text }
     : { type: "json", value: json };

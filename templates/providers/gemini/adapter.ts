@@ -19,7 +19,7 @@ import {
   type Untyped,
 } from "../../runtime/conversation/conversation.js";
 import type { Outcome, RunOptions } from "../../runtime/conversation/loop.js";
-import { partText } from "../../runtime/results/text.js";
+import { jsonOf, partText } from "../../runtime/results/text.js";
 import {
   defined,
   toolList,
@@ -247,21 +247,15 @@ function callingConfig(
   return Object.keys(config).length > 0 ? config : undefined;
 }
 
-function responsePart({
-  id,
-  name,
-  ok,
-  text,
-  json,
-  parts,
-}: Answer): ResultMessage["parts"][number] {
+function responsePart(answer: Answer): ResultMessage["parts"][number] {
+  const { id, name, ok, text, parts } = answer;
   const media = (parts ?? []).flatMap((part) =>
     "data" in part
       ? { inlineData: { mimeType: part.mediaType, data: part.data } }
       : [],
   );
   // Gemini reads a `$ref` key as a reference to media.
-  let output = text.includes('"$ref":') ? text : json;
+  let output = text.includes('"$ref":') ? text : jsonOf(answer);
   if (parts && media.length > 0) {
     const words = parts.flatMap((part) =>
       "data" in part ? [] : partText(part),

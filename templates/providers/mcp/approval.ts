@@ -1,6 +1,6 @@
 // Asks the client's user about an `@approval` call, through elicitation.
 import type { AnyTools, ParsedCall } from "../../runtime/dispatch/options.js";
-import { toOutput } from "../../runtime/results/result.js";
+import { toJson } from "../../runtime/results/json.js";
 import type { Capabilities, Elicited, SdkRequest } from "./request.js";
 
 /** As much of the SDK's `Server` as asking takes. */
@@ -45,12 +45,7 @@ export async function askClient(
 
 /** A form with no fields: accepting it is the approval. */
 function form(call: ParsedCall<AnyTools>): object {
-  const whole = { maxResultLength: Infinity };
-  const shown = JSON.stringify(
-    toOutput(call.arguments, undefined, whole),
-    null,
-    2,
-  );
+  const shown = JSON.stringify(toJson(call.arguments), null, 2);
   return {
     mode: "form",
     message: `Allow ${call.name} to run with these arguments?\n${shown}`,

@@ -2,7 +2,7 @@ import { platform } from "../../runtime/decode/platform.js";
 import type { ToolResult } from "../../runtime/dispatch/calls.js";
 import type { AnyTools, ResultLimits } from "../../runtime/dispatch/options.js";
 import type { ToolTable } from "../../runtime/dispatch/table.js";
-import { toJson } from "../../runtime/results/json.js";
+import { writeJson, type Json } from "../../runtime/results/json.js";
 import {
   partText,
   renderResult,
@@ -57,16 +57,14 @@ function withStructure(
   // Some hosts show the model this form, so the same limit holds. But clients
   // refuse structured content that breaks the schema, as a cut would.
   const { maxResultLength = 200_000 } = limits;
-  let fits = true;
-  const misfit = () => (fits = false);
-  const projection = table.get(name)?.result ?? [];
-  const json = toJson(value, projection, maxResultLength, misfit) ?? null;
-  const written = JSON.stringify(json);
-  const isWrapped = wrapped.includes(name);
-  if (fits && written.length <= maxResultLength) {
-    if (isWrapped) return { content, structuredContent: { result: json } };
-    if (written.startsWith("{"))
-      return { content, structuredContent: JSON.parse(written) };
+  const projection = table.get(name)?.result ?? "any";
+  const written = writeJson(value, projection, maxResultLength);
+  if (!written.hasStandIns && written.text.length <= maxResultLength) {
+    const json = JSON.parse(written.text || "null") as Json;
+    if (wrapped.includes(name))
+      return { content, structuredContent: { result: json } };
+    if (written.text.startsWith("{"))
+      return { content, structuredContent: json as Record<string, Json> };
   }
   return withNote(
     "The call succeeded, but its result is too long for structured content, or does not fit the output schema.",

@@ -34,19 +34,6 @@ export interface Definition {
 
 export type NameOf<T extends Toolset> = keyof T["arguments"] & string;
 
-/**
- * Where a result holds `@hidden` properties. Numbers are indexes into the same
- * list of masks, whose first applies to the result itself.
- */
-export interface Mask {
-  /** Keys to remove from an object. */
-  hide?: string[];
-  /** The masks of named properties. */
-  keys?: [key: string, mask: number][];
-  /** The mask of every other property, and of elements and `Map` values. */
-  each?: number;
-}
-
 export interface ToolEntry<Arguments = unknown, Context = unknown> {
   decode: Decode<Arguments>;
   /** A schema's own check, which runs once a call: after `decode`, before approval. */

@@ -1,160 +1,293 @@
 import { toBase64 } from "../decode/bytes.js";
-import { Masking } from "./masks.js";
-import type { Mask } from "../dispatch/table.js";
+import { layoutOf, type Field, type Layout } from "./layout.js";
+import { verbatim, type Projection } from "./projection.js";
+import { quoteJson } from "./strings.js";
 
 export type Json =
   string | number | boolean | null | Json[] | { [key: string]: Json };
 
+type Properties = Record<string, unknown>;
+
 /** Deeper values would overflow the stack of whatever sends them. */
 const MAX_DEPTH = 500;
+const ERROR_KEYS = ["name", "message"];
+const BOXED = ["String", "Number", "Boolean", "BigInt"];
+
+export interface JsonText {
+  /** Empty for `undefined`. Past the limit it is still JSON, with parts missing. */
+  text: string;
+  /** Words such as "[Circular]" stand for a value that JSON has no form for. */
+  hasStandIns: boolean;
+}
 
 /**
- * Any value as JSON, without its `@hidden` properties. Copying stops once the
- * JSON's text is sure to be longer than `maxLength`, so the work is bounded.
- * `onStandIn` hears of each value that JSON has no form for.
+ * What a projection shows of any value, as JSON text. Writing stops once the
+ * text is longer than `maxLength`, so the work is bounded.
  */
-export function toJson(
-  result: unknown,
-  toolMasks: readonly Mask[],
+export function writeJson(
+  value: unknown,
+  projection: Projection,
   maxLength: number,
-  onStandIn?: () => void,
-): Json | undefined {
-  const masking = new Masking(toolMasks, result);
-  const ancestors = new Set<object>();
-  let room = maxLength;
+): JsonText {
+  return new JsonWriter(value, layoutOf(projection), maxLength).run();
+}
 
-  function text(value: string): string {
-    const kept = value.slice(0, Math.max(room, 0) + 1);
-    room -= kept.length + 1;
-    return wellFormed(kept);
+/** Parsed arguments as JSON again, with a `Map` or a `bigint` as the model sends it. */
+export function toJson(value: unknown): Json {
+  return JSON.parse(
+    writeJson(value, verbatim, Infinity).text || "null",
+  ) as Json;
+}
+
+/** The keys that each object hides where its type is declared. */
+type HiddenKeys = Map<object, string[]>;
+
+class JsonWriter {
+  text = "";
+  hasStandIns = false;
+  private readonly root: unknown;
+  private readonly rootLayout: Layout;
+  private readonly limit: number;
+  /** Given to a writer that only looks for hidden keys, and skips undeclared data. */
+  private readonly found: HiddenKeys | undefined;
+  private hiddenKeys: HiddenKeys | undefined;
+  private readonly ancestors: object[] = [];
+
+  constructor(
+    root: unknown,
+    layout: Layout,
+    limit: number,
+    found?: HiddenKeys,
+  ) {
+    this.root = root;
+    this.rootLayout = layout;
+    this.limit = limit;
+    this.found = found;
   }
 
-  function standIn(words: string): string {
-    onStandIn?.();
-    return text(words);
+  run(): this {
+    this.write("", this.root, this.rootLayout);
+    return this;
   }
 
-  function copy(read: () => unknown, masks: Mask[]): Json | undefined {
+  /** Writes `before` and the value, or neither if JSON leaves such a value out. */
+  private write(before: string, value: unknown, layout: Layout): boolean {
+    if (layout.isRejection && !isExposed(value)) value = "It failed.";
+    if (typeof value === "string") this.string(before, value);
+    else if (typeof value === "number") {
+      if (Number.isFinite(value)) this.text += before + value;
+      else this.standIn(before, String(value));
+    } else if (typeof value === "boolean") {
+      this.text += before + (value ? "true" : "false");
+    } else if (value === null) this.text += `${before}null`;
+    else if (typeof value === "object")
+      return this.enter(before, value, layout);
+    else if (typeof value === "bigint") this.string(before, String(value));
+    else return false;
+    return true;
+  }
+
+  private string(before: string, value: string): void {
+    const kept =
+      value.length > this.limit ? value.slice(0, this.limit + 1) : value;
+    this.text += before + quoteJson(kept);
+  }
+
+  private standIn(before: string, words: string): true {
+    this.hasStandIns = true;
+    this.string(before, words);
+    return true;
+  }
+
+  private enter(before: string, value: object, layout: Layout): boolean {
+    const { ancestors, text } = this;
+    if (ancestors.includes(value)) return this.standIn(before, "[Circular]");
+    if (ancestors.length >= MAX_DEPTH)
+      return this.standIn(before, "[Too deep]");
+    ancestors.push(value);
     try {
-      const value = read();
-      if (typeof value !== "object" || value === null) return scalar(value);
-      if (ancestors.has(value)) return standIn("[Circular]");
-      if (ancestors.size >= MAX_DEPTH) return standIn("[Too deep]");
-      ancestors.add(value);
-      try {
-        return object(value, masking.of(value, masks));
-      } finally {
-        ancestors.delete(value);
-      }
+      return this.object(before, value, layout);
     } catch {
-      return standIn("[Unreadable]");
+      this.text = text;
+      return this.standIn(before, "[Unreadable]");
+    } finally {
+      ancestors.pop();
     }
   }
 
-  function scalar(value: unknown): Json | undefined {
-    if (value === null || value === !!value || Number.isFinite(value)) {
-      room--;
-      return value as Json;
+  private object(before: string, value: object, layout: Layout): boolean {
+    const { toJSON } = value as Properties;
+    if (toJSON === undefined && !layout.isRejection) {
+      if (Array.isArray(value)) return this.list(before, value, layout);
+      if (Object.getPrototypeOf(value) === Object.prototype) {
+        const own = layout.narrow(value);
+        return this.record(
+          before,
+          value as Properties,
+          Object.keys(value),
+          own,
+        );
+      }
     }
-    if (typeof value === "number") return standIn(String(value));
-    const writable = typeof value === "string" || typeof value === "bigint";
-    return writable ? text(String(value)) : undefined;
-  }
-
-  function object(value: object, masks: Mask[]): Json | undefined {
     // Unlike `instanceof`, the tag holds for values from another realm.
     const tag = Object.prototype.toString.call(value).slice(8, -1);
-    const property = (key: string) => (value as Record<string, unknown>)[key];
     if (tag === "Uint8Array" || tag === "ArrayBuffer") {
       const bytes = new Uint8Array(value as ArrayBuffer);
-      return text(toBase64(bytes.subarray(0, Math.max(room, 0) + 3)));
+      const base64 = toBase64(bytes.subarray(0, this.limit + 3));
+      return this.write(before, base64, layout);
     }
-    if (tag === "Error" || value instanceof Error) {
-      // Its stack, cause and other fields often hold requests and credentials.
-      return record(["name", "message"], property, masks);
+    if (tag === "Error" || value instanceof Error || layout.isRejection) {
+      return this.error(before, value as Properties, layout);
     }
-    const toJSON = property("toJSON");
     const shown: unknown =
       typeof toJSON === "function" ? toJSON.call(value) : value;
-    if (tag === "Date" && shown === null) return standIn("Invalid Date");
-    if (shown !== value) {
-      const reshaped =
-        masks.length > 0 &&
-        typeof shown === "object" &&
-        Object.keys(shown ?? {}).some((key) => !(key in value));
-      return copy(() => shown, reshaped ? masking.everywhere : masks);
+    if (tag === "Date" && shown === null) {
+      return this.standIn(before, "Invalid Date");
     }
-    if (tag === "Map") return map(value as Map<unknown, unknown>, masks);
-    if (tag === "Set" || tag.endsWith("Array")) {
-      return list(value as Iterable<unknown>, masks);
+    if (shown !== value) return this.write(before, shown, layout);
+    if (tag === "Map") return this.map(before, value as never, layout);
+    if (tag === "Set" || tag === "Array") {
+      return this.list(before, value as Iterable<unknown>, layout);
     }
-    if (tag === "RegExp") return text(String(value));
-    if (["String", "Number", "Boolean", "BigInt"].includes(tag)) {
-      return scalar(value.valueOf());
+    if (tag.endsWith("Array")) {
+      return this.list(before, value as Iterable<unknown>, layoutOf("any"));
     }
-    const keys = Object.keys(value);
-    if (keys.length === 0 && tag !== "Object") return standIn(`[${tag}]`);
-    if (isPrivateRejection(value)) {
-      return copy(() => ({ ...value, reason: "It failed." }), masks);
+    if (tag === "RegExp") return this.write(before, String(value), layout);
+    if (BOXED.includes(tag)) return this.write(before, value.valueOf(), layout);
+    if (tag !== "Object" && Object.keys(value).length === 0) {
+      return this.standIn(before, `[${tag}]`);
     }
-    // A hidden getter of a class keeps its value under some other key.
-    const storedElsewhere = masks.some(({ hide }) =>
-      hide?.some((key) => key in value && !keys.includes(key)),
+    const own = layout.narrow(value);
+    return this.record(
+      before,
+      value as Properties,
+      instanceKeys(value, own),
+      own,
     );
-    return record(keys, property, storedElsewhere ? masking.everywhere : masks);
   }
 
-  function map(value: Map<unknown, unknown>, masks: Mask[]): Json {
-    const keys = [...value.keys()];
-    if (keys.some((key) => Object(key) === key)) {
-      return list(value, masks.length > 0 ? masking.everywhere : masks);
+  /** Its stack, cause and other fields often hold requests and credentials. */
+  private error(before: string, error: Properties, layout: Layout): boolean {
+    if (layout.isRejection) {
+      return this.record(before, error, ERROR_KEYS, layoutOf("any"));
     }
-    return record(keys, (key) => value.get(key), masks);
+    const own = layout.narrow(error);
+    const declared = Object.keys(error).filter((key) => own.fields.has(key));
+    const keys = [...new Set([...ERROR_KEYS, ...declared])];
+    return this.record(before, error, keys, own);
   }
 
-  function list(items: Iterable<unknown>, masks: Mask[]): Json {
-    const copied: Json[] = [];
-    room--;
-    for (const item of items) {
-      if (room < 0) break;
-      const below = masking.below(masks, String(copied.length));
-      copied.push(copy(() => item, below) ?? null);
-      if (copied.length > 1) room--;
+  private map(
+    before: string,
+    map: Map<unknown, unknown>,
+    layout: Layout,
+  ): boolean {
+    const values = layout.part("values") ?? layout.part("rest");
+    if (!values || [...map.keys()].some((key) => Object(key) === key)) {
+      return this.list(before, map, layout);
     }
-    return copied;
-  }
-
-  function record<Key>(
-    keys: readonly Key[],
-    read: (key: Key) => unknown,
-    masks: Mask[],
-  ): Json {
-    const copied: [string, Json][] = [];
-    room--;
-    for (const key of keys) {
-      if (room < 0) break;
+    let separator = "";
+    this.text += `${before}{`;
+    for (const [key, value] of map) {
+      if (this.text.length > this.limit) break;
       const name = String(key);
-      if (masks.some(({ hide }) => hide?.includes(name))) continue;
-      const item = copy(() => read(key), masking.below(masks, name));
-      if (item === undefined) continue;
-      copied.push([wellFormed(name), item]);
-      room -= name.length;
+      if (layout.fields.has(name) && !layout.fields.get(name)?.layout) continue;
+      const label = `${separator}${quoteJson(name)}:`;
+      if (this.write(label, value, values)) separator = ",";
     }
-    return Object.fromEntries(copied);
+    this.text += "}";
+    return true;
   }
 
-  return copy(() => result, toolMasks.slice(0, 1));
+  private list(before: string, items: Iterable<unknown>, layout: Layout): true {
+    const { arity } = layout;
+    // An array passes for a `Record<string, any>`.
+    const others =
+      layout.part(arity) ?? (arity ? undefined : layout.part("rest"));
+    let index = 0;
+    this.text += `${before}[`;
+    for (const item of items) {
+      const own = index < arity ? layout.part(index) : others;
+      if (!own || this.text.length > this.limit) break;
+      const separator = index++ > 0 ? "," : "";
+      if (!this.write(separator, item, own)) this.text += `${separator}null`;
+    }
+    this.text += "]";
+    return true;
+  }
+
+  private record(
+    before: string,
+    value: Properties,
+    keys: readonly string[],
+    layout: Layout,
+  ): true {
+    const { limit } = this;
+    let isEmpty = true;
+    this.found?.set(value, [
+      ...(this.found.get(value) ?? []),
+      ...layout.hidden,
+    ]);
+    for (let i = 0; i < keys.length && this.text.length <= limit; i++) {
+      const key = keys[i] as string;
+      const field = layout.fieldAt(i, key);
+      const below = field.isDeclared
+        ? field.layout
+        : this.undeclared(value, field, layout);
+      if (!below) continue;
+      const label: string = isEmpty ? before + field.first : field.later;
+      try {
+        if (this.write(label, value[key], below)) isEmpty = false;
+      } catch {
+        this.standIn(label, "[Unreadable]");
+        isEmpty = false;
+      }
+    }
+    this.text += isEmpty ? `${before}{}` : "}";
+    return true;
+  }
+
+  /** The layout of a property that only an index signature or `unknown` passes on. */
+  private undeclared(
+    owner: Properties,
+    { key, layout }: Field,
+    { isAny }: Layout,
+  ): Layout | undefined {
+    if (!layout || (this.found && layout.isAny)) return undefined;
+    if (key === "reason" && isAny && this.isSettled(owner)) {
+      return layoutOf("rejection");
+    }
+    if (this.found || !this.rootLayout.hiddenBelow.has(key)) return layout;
+    // The same object may also stand where its type is declared, and hide the key.
+    if (!this.hiddenKeys) {
+      const { root, rootLayout, limit } = this;
+      this.hiddenKeys = new Map();
+      new JsonWriter(root, rootLayout, limit, this.hiddenKeys).run();
+    }
+    return this.hiddenKeys.get(owner)?.includes(key) ? undefined : layout;
+  }
+
+  /** Tells what `Promise.allSettled` made from, say, a rejected order. */
+  private isSettled(value: Properties): boolean {
+    const { status, reason } = value;
+    if (status !== "rejected") return false;
+    if (reason instanceof Error) return true;
+    const holder = this.ancestors[this.ancestors.length - 2];
+    const isLikely = typeof reason === "object" || Array.isArray(holder);
+    return isLikely && Object.keys(value).length === 2;
+  }
 }
 
-/** `Promise.allSettled` turns an exception into a value, but not a public one. */
-function isPrivateRejection(value: object): boolean {
-  if (!("status" in value && "reason" in value)) return false;
-  const { status, reason } = value;
-  const exposed = (reason as { expose?: unknown } | null)?.expose === true;
-  return status === "rejected" && reason instanceof Error && !exposed;
+/** An instance's own keys, then the declared getters of its class. */
+function instanceKeys(value: object, layout: Layout): string[] {
+  const keys = Object.keys(value);
+  for (const key of layout.fields.keys()) {
+    const isOwn = Object.prototype.hasOwnProperty.call(value, key);
+    if (!isOwn && key in value && !(key in Object.prototype)) keys.push(key);
+  }
+  return keys;
 }
 
-/** Providers refuse a request that holds half a surrogate pair. */
-export function wellFormed(text: string): string {
-  return text.replace(/[\ud800-\udfff]/gu, "\ufffd");
+function isExposed(reason: unknown): boolean {
+  return (reason as { expose?: unknown } | null | undefined)?.expose === true;
 }

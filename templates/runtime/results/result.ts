@@ -3,7 +3,7 @@ import type { AnyTools, ResultLimits } from "../dispatch/options.js";
 import { isContent } from "./content.js";
 import type { Json } from "./json.js";
 import type { Projection } from "./projection.js";
-import { renderValue } from "./text.js";
+import { jsonOf, renderValue } from "./text.js";
 
 /** The JSON that the model, or a browser, may see of a value. Never throws. */
 export function toOutput(
@@ -13,7 +13,7 @@ export function toOutput(
 ): Json | undefined {
   if (value === undefined) return undefined;
   const rendered = renderValue(value, projection, limits);
-  return rendered.parts ?? rendered.json;
+  return rendered.parts ?? jsonOf(rendered);
 }
 
 type Success = Extract<ToolResult<AnyTools>, { ok: true }>;

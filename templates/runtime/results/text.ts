@@ -1,9 +1,10 @@
 import type { ToolResult } from "../dispatch/calls.js";
-import type { Projection } from "./projection.js";
+import { verbatim, type Projection } from "./projection.js";
 import { content, isContent, type ContentPart } from "./content.js";
 import type { AnyTools, ResultLimits } from "../dispatch/options.js";
 import { toBase64 } from "../decode/bytes.js";
-import { toJson, wellFormed, type Json } from "./json.js";
+import { writeJson, type Json } from "./json.js";
+import { wellFormed } from "./strings.js";
 import type { ToolTable } from "../dispatch/table.js";
 
 /** A part of a `content()` result, with its bytes as base64. */
@@ -13,8 +14,8 @@ export type ResultPart = ContentPart<string>;
 export interface Rendered {
   /** Never blank. For `content()`, what a text-only API is sent. */
   text: string;
-  /** The result as a JSON value, or `text` where it is cut or has no value. */
-  json: Json;
+  /** `text` is JSON, and not a string's own words, a cut or a note. */
+  isJson?: true;
   /** Only for `content()`. Never empty, and no text in it is blank. */
   parts?: ResultPart[];
 }
@@ -35,7 +36,7 @@ export function renderResult(
   // A copy of a result has only its output, which is already projected.
   const { output, isContent: hasParts } = result;
   const parts = hasParts && Array.isArray(output) && (output as ResultPart[]);
-  return renderValue(parts ? content(...parts) : output, undefined, limits);
+  return renderValue(parts ? content(...parts) : output, verbatim, limits);
 }
 
 const limitOf = (limits?: ResultLimits) => limits?.maxResultLength ?? 200_000;
@@ -49,14 +50,24 @@ export function renderValue(
   const limit = limitOf(limits);
   try {
     if (isContent(value)) return renderParts(value.parts, limit);
-    const json = toJson(value, projection ?? [], limit);
-    if (json === undefined) return plain(NOTHING);
-    const isText = typeof json === "string" && json.trim() !== "";
-    const text = isText ? json : JSON.stringify(json);
-    return text.length > limit ? plain(cut(text, limit)) : { text, json };
+    // A string, or what becomes one, is shown without its quotes.
+    const isWords = typeof value === "string" && value.trim() !== "";
+    if (isWords) return plain(cut(value, limit));
+    const { text } = writeJson(value, projection ?? "any", limit);
+    if (text === "") return plain(NOTHING);
+    const words = text[0] === '"' ? (JSON.parse(text) as string) : "";
+    if (words.trim() !== "") return plain(cut(words, limit));
+    return text.length > limit
+      ? plain(cut(text, limit))
+      : { text, isJson: true };
   } catch {
     return plain("The call finished, but its result could not be read.");
   }
+}
+
+/** For an API that takes a value in place of text. */
+export function jsonOf({ text, isJson }: Rendered): Json {
+  return isJson ? (JSON.parse(text) as Json) : text;
 }
 
 /** A part as text, for a provider that does not take its kind. */
@@ -89,7 +100,7 @@ function renderParts(given: readonly ContentPart[], limit: number): Rendered {
 }
 
 function plain(text: string): Rendered {
-  return { text, json: text };
+  return { text };
 }
 
 function cut(text: string, room: number, limit = room): string {
