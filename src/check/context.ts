@@ -14,7 +14,7 @@ export function checkContext(
         owners.set(parameter.key, tool);
   const errors = tools.flatMap((tool) => {
     const refuse = (
-      { name, at }: Property,
+      { name }: Property,
       reason: string,
       owner?: Tool,
     ): Diagnostic => {
@@ -28,7 +28,7 @@ export function checkContext(
         severity: "error",
         message: `In ${tool.name}, the model would choose \`${name}\`, which ${reason}.`,
         fix: `${supply}, or describe it with @param if the model should fill it.`,
-        at: at ?? tool.source,
+        at: tool.source,
         related: owner && { message: "It is context here.", at: owner.source },
       };
     };

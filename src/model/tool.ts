@@ -76,7 +76,7 @@ export type Parameter =
   | { from: "context"; key: string; type: string; optional: boolean }
   | { from: "signal" }
   /** An optional parameter that the model cannot or may not fill. */
-  | { from: "nowhere" };
+  | { from: "nowhere"; name: string };
 
 /** What follows a TypeScript file's name where the project imports it. */
 export type ImportExtension = ".js" | ".ts" | "";

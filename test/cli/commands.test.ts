@@ -124,6 +124,25 @@ test("list and catalog show what the model sees, and write nothing", () => {
   expect(p.exists(OUT)).toBe(false);
 });
 
+test("list shows each tool's guards", () => {
+  const p = project({
+    "src/tools.ts": `interface User { name: string; /** @hidden */ hash?: string; manager?: User }
+      /** Saves. @tool @approval @context tenantId */
+      export function save(tenantId: string, author: User, /** @hidden */ force = false): { users: User[] } { return { users: [] }; }
+      /** Pings. @tool */
+      export function ping() {}`,
+  });
+  expect(p.cli("list").stdout).toMatch(
+    /save +\| required +\| tenantId +\| force, hash +\| users\[\]\.hash +\|\n\| ping +\| - +\| - /,
+  );
+  expect(JSON.parse(p.cli("list", "--json").stdout).tools[0].guards).toEqual({
+    approval: true,
+    context: ["tenantId"],
+    hiddenArguments: ["force", "hash"],
+    hiddenResults: ["users[].hash"],
+  });
+});
+
 test("--cwd may be relative, and may stand before the command", () => {
   const p = project({ "src/tools.ts": tool("a", "") });
   const request = { jsonrpc: "2.0", id: 1, method: "tools/list" };

@@ -7,6 +7,7 @@ import { hasErrors } from "../../model/diagnostic.js";
 import { TOOL_FLAGS } from "../../model/tool.js";
 import { counted } from "../../model/wording.js";
 import { PROVIDERS, type ProviderId } from "../../providers/index.js";
+import { summariseGuards, type GuardSummary } from "../guard-summary.js";
 import { inspect } from "../inspect.js";
 import { shownPath } from "../report.js";
 import {
@@ -19,6 +20,7 @@ interface ToolRow {
   name: string;
   source: string;
   tags: string[];
+  guards: GuardSummary;
   providers: Record<
     string,
     { tokens: number; strict: boolean; whyNotStrict?: string | undefined }
@@ -66,6 +68,7 @@ function summarise({ tools, catalogs }: Generation): {
       name: tool.name,
       source: `${toPosix(shownPath(tool.source.file))}:${tool.source.line}`,
       tags: TOOL_FLAGS.filter((flag) => tool[flag]),
+      guards: summariseGuards(tool),
       providers: Object.fromEntries(costs),
     };
   });
@@ -117,6 +120,7 @@ function render({
         row.tags.join(" "),
       ]),
     ),
+    guardTable(tools),
     reasons.join("\n"),
     tools.length > costliest.length
       ? `Costliest: ${costliest.map((row) => `${row.name} (${most(row)})`).join(", ")}.`
@@ -135,6 +139,21 @@ function render({
     renderSearchAdvice(search),
   ];
   return sections.filter(Boolean).join("\n\n");
+}
+
+/** A tool with no guard gets a row too, since a missing guard is what a reviewer looks for. */
+function guardTable(tools: ToolRow[]): string {
+  const names = (all: string[]) => all.join(", ") || "-";
+  return table(
+    ["Tool", "Approval", "Context", "Hidden arguments", "Hidden in results"],
+    tools.map(({ name, guards }) => [
+      name,
+      guards.approval ? "required" : "-",
+      names(guards.context),
+      names(guards.hiddenArguments),
+      names(guards.hiddenResults),
+    ]),
+  );
 }
 
 function toolCount({ tools, maxTools }: ProviderRow): string {

@@ -99,7 +99,7 @@ export function readParameters(
       });
       return { from: "argument", name, spread: slot.rest || undefined };
     }
-    return { from: "nowhere" };
+    return { from: "nowhere", name };
   });
 
   const sole = filled.length === 1 && filled[0];

@@ -42,12 +42,19 @@ export function doubtAboutDecorators(
   context: ReadContext,
   { own }: SignatureParameter,
 ): string | undefined {
-  const unknown =
-    own && ts.getDecorators(own)?.find((each) => !marksData(context, each));
-  return (
-    unknown &&
-    `has the decorator \`${unknown.getText()}\` (which does not run for a tool)`
-  );
+  const decorators = (own && ts.getDecorators(own)) ?? [];
+  const unknown = decorators.find((each) => !marksData(context, each));
+  if (unknown)
+    return `has the decorator \`${unknown.getText()}\` (which does not run for a tool)`;
+  // A route's guard may be all that keeps one tenant from naming another in the path.
+  const isGuarded = (node: ts.Node) =>
+    ts.canHaveDecorators(node) &&
+    !!ts
+      .getDecorators(node)
+      ?.some((each) => /\bUseGuards\(/.test(each.getText()));
+  return decorators.length > 0 && ts.findAncestor(own, isGuarded)
+    ? "is behind `@UseGuards` (which does not run for a tool)"
+    : undefined;
 }
 
 function marksData(
