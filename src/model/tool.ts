@@ -58,6 +58,8 @@ export function undocumentedArguments(tool: Tool): Property[] {
 
 /** How the generated code reaches the function, in the file of `source`. */
 export interface Callee {
+  /** The package that exports it, where that is not the one with the output. */
+  specifier?: string;
   /** The export, then any members, up to the function or to the class of `instance`. */
   path: string[];
   /** For a tool on an instance: its key in the context, and the members from there. */

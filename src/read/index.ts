@@ -4,7 +4,7 @@ import type { Diagnostic } from "../model/diagnostic.js";
 import type { ImportExtension } from "../model/tool.js";
 import { isInside, toPosix, type TrackedFs } from "../support/tracked-fs.js";
 import { findUnusedGuards } from "./comments/unused-guards.js";
-import { importExtension } from "./program/import-style.js";
+import { checkImportPaths, importExtension } from "./program/import-style.js";
 import { findFiles, loadProjects } from "./program/tsconfig.js";
 import { ProjectReader } from "./project-reader.js";
 import type { Found } from "./read-declarations.js";
@@ -103,6 +103,9 @@ export class SourceReader {
       .flatMap((file) => this.#fs.outline(file)!.imports);
     const tools = found.flatMap((each) => each.tools);
     const diagnostics = found.flatMap((each) => each.diagnostics);
+    const extension = home ? importExtension(home.resolver, imports) : ".js";
+    if (home)
+      diagnostics.push(...checkImportPaths(home.resolver, extension, tools));
     return {
       tools,
       diagnostics: [
@@ -110,7 +113,7 @@ export class SourceReader {
         ...this.#unusedGuards({ tools, diagnostics }),
       ],
       tsconfig: home?.project.tsconfig ?? this.#config.tsconfig,
-      extension: home ? importExtension(home.resolver, imports) : ".js",
+      extension,
     };
   }
 

@@ -10,8 +10,10 @@ import {
   isInside,
   type TrackedFs,
 } from "../support/tracked-fs.js";
+import { shownPath } from "../support/shown-path.js";
 import { createHost } from "./program/compiler-host.js";
 import { LazyProgram } from "./program/lazy-program.js";
+import { PackageExports, type FileOpener } from "./program/package-exports.js";
 import { Resolver } from "./program/resolver.js";
 import { Survey } from "./program/survey.js";
 import type { SourceProject } from "./program/tsconfig.js";
@@ -94,10 +96,24 @@ export class ProjectReader {
 
   /** Reads from the program as the compiler would load it, which tests compare with. */
   readWholeProgram(files: string[]): Found {
-    const rootNames = [...this.project.sources.files, ...files];
-    const { options } = this.resolver;
-    const program = ts.createProgram(rootNames, options, this.#host);
-    return this.#readFrom(program, files);
+    const roots = new Set([...this.project.sources.files, ...files]);
+    for (;;) {
+      const { size } = roots;
+      const program = ts.createProgram(
+        [...roots],
+        this.resolver.options,
+        this.#host,
+      );
+      for (const { fileName } of program.getSourceFiles())
+        for (const other of this.resolver.linked.declarationsBeside(fileName))
+          roots.add(other);
+      const found = this.#readFrom(
+        program,
+        files,
+        (file) => program.getSourceFile(file) ?? void roots.add(file),
+      );
+      if (roots.size === size) return found;
+    }
   }
 
   #read(files: string[], explain?: (line: string) => void): Kept {
@@ -108,7 +124,12 @@ export class ProjectReader {
     ));
     const openBefore = program.opened.size;
     for (const file of files) program.open(file, "may hold tools");
-    const found = program.read((each) => this.#readFrom(each, files));
+    const found = program.read((each) =>
+      this.#readFrom(each, files, (file, user) => {
+        program.openFor(user, file, `may export a tool of ${shownPath(user)}`);
+        return each.getSourceFile(file);
+      }),
+    );
     for (const line of explain ? program.explain(openBefore, files) : [])
       explain!(line);
     const dependencies = new Map(
@@ -117,14 +138,31 @@ export class ProjectReader {
     return { found, dependencies };
   }
 
-  #readFrom(program: ts.Program, files: string[]): Found {
+  #readFrom(program: ts.Program, files: string[], open: FileOpener): Found {
     const reading = new ReadContext(program);
-    return readMarks(
+    const found = readMarks(
       reading,
       marksIn(reading, files),
       this.#config,
       this.#interner,
     );
+    const packages = new PackageExports(
+      this.#fs,
+      this.resolver,
+      reading.checker,
+      open,
+    );
+    for (const { source, callee } of found.tools) {
+      const [name, ...members] = callee.path;
+      const exported = packages.find(source.file, name!);
+      if (exported && "message" in exported)
+        found.diagnostics.push({ severity: "error", at: source, ...exported });
+      else if (exported) {
+        callee.specifier = exported.specifier;
+        callee.path = [...exported.path, ...members];
+      }
+    }
+    return found;
   }
 
   /** Nothing, if the touched tools cannot be read apart from the rest. */

@@ -27,9 +27,9 @@ export const MAY_HOLD_TOOLS = /@tools?(?![\w/.-])/i;
 
 export const MAY_HOLD_GUARDS = /@(approval|context|hidden)(?![\w/(-])/i;
 
-const COMMENT = String.raw`\/\/.*|\/\*[^*]*\*+(?:[^/*][^*]*\*+)*\/`;
+const COMMENT = String.raw`\/\/.*|\/\*[^]*?(?:\*\/|$)`;
 const GAP = String.raw`(?:\s|\/\/.*\n|\/\*[^*]*\*+(?:[^/*][^*]*\*+)*\/)*`;
-const STRING = String.raw`"(?:[^"\\\n]|\\[^])*"|'(?:[^'\\\n]|\\[^])*'`;
+const STRING = String.raw`"[^"\\\n]*(?:\\[^][^"\\\n]*)*"|'[^'\\\n]*(?:\\[^][^'\\\n]*)*'`;
 /** A slash divides, unless it stands where a value is expected. */
 const REGEX = String.raw`\/(?<=(?:[(,=:[!&|?;{]|=>|\breturn)\s*\/)(?:[^/\\[\n]|\\.|\[(?:[^\]\\\n]|\\.)*\])+\/`;
 const KEYWORD = String.raw`\b(?:import|export|from|require|module|global)\b`;
@@ -39,7 +39,7 @@ const TOKEN = new RegExp(
   [COMMENT, STRING, REGEX, "[{}`]", KEYWORD].join("|"),
   "g",
 );
-const TEMPLATE_TEXT = /(?:[^`\\$]|\\[^]|\$(?!\{))*(`|\$\{)/y;
+const TEMPLATE_TEXT = /[^`\\$]*(?:(?:\\[^]|\$(?!\{))[^`\\$]*)*(`|\$\{)/y;
 const SPECIFIER = new RegExp(
   String.raw`${GAP}(\(${GAP})?(["'\`])([^"'\`\n]+)\2`,
   "y",
@@ -52,6 +52,7 @@ const AFTER_STAR = /(?<=\*\s*)/y;
 const IMPORT_EQUALS = /(?<=\bimport\s+(?:type\s+)?[\w$]+\s*=\s*)/y;
 const REFERENCE =
   /^\/\/\/\s*<reference\s.*?\b(path|types|lib)\s*=\s*["'](.+?)["']/;
+const DECLARE = /^declare (?:global\b|module\s*["'](.+?)["'])/gm;
 const DOC_IMPORT = /(?:\bimport\(\s*|@import\b[^"']*)["']([^"'\n]+)["']/g;
 
 export function outlineOf(path: string, text: string): Outline {
@@ -124,6 +125,11 @@ export function outlineOf(path: string, text: string): Outline {
       readKeyword(token, index);
   }
 
+  // Text between JSX tags can pass for the start of a comment. A false find only opens a file.
+  for (const [, name] of path.endsWith("x") ? text.matchAll(DECLARE) : [])
+    if (!name) hasGlobals = true;
+    else if (!modules.some(([found]) => found === name))
+      modules.push([name, false]);
   hasGlobals ||= !isModule && (hasStatements || isStatement(text.slice(end)));
   if (hasGlobals) outline.globals = mergingDeclarations(text);
   for (const [name, isNested] of modules)

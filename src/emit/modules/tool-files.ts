@@ -25,7 +25,7 @@ export class ToolFiles {
   readonly #called = new Set<string>();
 
   namespaceOf({ source: { file }, callee }: Tool): string {
-    return this.namespaceOfModule(file, !callee.instance);
+    return this.namespaceOfModule(callee.specifier ?? file, !callee.instance);
   }
 
   /** `file` may also be a package's specifier. */

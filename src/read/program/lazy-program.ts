@@ -82,7 +82,11 @@ export class LazyProgram {
     if (this.opened.has(file)) return;
     this.opened.set(file, reason);
     const survey = this.#survey;
+    const known = survey.globals.size;
     survey.add(file);
+    // The wires were set for those that were known then.
+    if (this.#tripwires && survey.globals.size > known)
+      this.#openGlobals(`${shownPath(file)} brings more`);
     const { declares = [], globals } = survey.outlineOf(file);
     if (globals || declares.length > 0)
       this.#openGlobals(`${shownPath(file)} declares some`);
@@ -91,6 +95,15 @@ export class LazyProgram {
     // The checker cannot look up one name in a module without all of these.
     for (const other of survey.starExportsOf(file))
       this.open(other, `${shownPath(file)} exports all of it`);
+  }
+
+  /** Opens a file, and notes that another depends on it. */
+  openFor(user: string, file: string, reason: string): void {
+    this.#followed.set(
+      user,
+      (this.#followed.get(user) ?? new Set<string>()).add(file),
+    );
+    this.open(file, reason);
   }
 
   /** Goes on with a new survey that has the same summary. */
@@ -188,11 +201,7 @@ export class LazyProgram {
       return undefined;
     if (file) {
       this.#resolver.linked.assertKeepsComments(file);
-      this.#followed.set(
-        from,
-        (this.#followed.get(from) ?? new Set<string>()).add(file),
-      );
-      this.open(file, reason);
+      this.openFor(from, file, reason);
     } else
       for (const name of this.#survey.ambientModules.keys())
         if (name.includes("*")) this.#openAmbient(name, reason);

@@ -28,5 +28,5 @@ export function libraryText(path: string): string {
 
 /** Whether a library describes a browser or another host, and not the language. */
 export function isHostLibrary(path: string): boolean {
-  return /\/lib\.(dom|webworker|scripthost)\./.test(path);
+  return /\/lib\.(dom|webworker)\./.test(path);
 }

@@ -2,7 +2,11 @@ import { posix } from "node:path";
 import { ts } from "ts-morph";
 import { DiagnosticError } from "../../model/diagnostic.js";
 import { shownPath } from "../../support/shown-path.js";
-import { isInPackage, type TrackedFs } from "../../support/tracked-fs.js";
+import {
+  isInPackage,
+  isInside,
+  type TrackedFs,
+} from "../../support/tracked-fs.js";
 import { parseConfig, type SourceProject } from "./tsconfig.js";
 
 /** What Nest, Nx and others call the tsconfig that builds a package. */
@@ -21,15 +25,16 @@ const DECLARATION = /\.d\.[cm]?ts$/;
  */
 export class LinkedPackages {
   readonly #fs: TrackedFs;
-  readonly #ownFolder: string | undefined;
+  readonly #tsconfig: string;
   readonly #ownFiles: Set<string>;
   readonly #byFolder = new Map<string, ts.ParsedCommandLine[]>();
+  readonly #failures = new Map<string | undefined, DiagnosticError>();
   readonly #sources = new Map<string, string>();
   readonly #configs = new Map<string, ts.ParsedCommandLine>();
 
   constructor(project: SourceProject, fs: TrackedFs) {
     this.#fs = fs;
-    this.#ownFolder = packageFolderOf(fs, project.tsconfig);
+    this.#tsconfig = project.tsconfig;
     this.#ownFiles = new Set(project.sources.files);
     for (const config of project.references) this.#add(config);
   }
@@ -46,7 +51,9 @@ export class LinkedPackages {
   configOf(file: string): ts.ParsedCommandLine | undefined {
     if (isInPackage(file) || this.#ownFiles.has(file)) return undefined;
     this.#configsAround(file);
-    return this.#configs.get(file);
+    const config = this.#configs.get(file);
+    // A package that is never built is compiled by whoever imports it.
+    return config?.options.noEmit ? undefined : config;
   }
 
   /** The hand-written declaration files of the project that lists a file. */
@@ -57,10 +64,12 @@ export class LinkedPackages {
     );
   }
 
-  /** Throws for a declaration file that was built without its comments. */
+  /** Throws for a declaration file that was, or may have been, built without its comments. */
   assertKeepsComments(file: string): void {
     if (!DECLARATION.test(file) || isInPackage(file)) return;
     const configs = this.#configsAround(file);
+    const failure = this.#failures.get(packageFolderOf(this.#fs, file));
+    if (failure) throw failure;
     const stripping = configs.find(({ options }) => options.removeComments);
     if (!stripping || this.#fs.text(file)?.includes("/**")) return;
     // One that the tsconfig lists was written by hand, unless it is among the output.
@@ -73,16 +82,27 @@ export class LinkedPackages {
 
   #configsAround(path: string): ts.ParsedCommandLine[] {
     const folder = packageFolderOf(this.#fs, path);
-    if (!folder || folder === this.#ownFolder) return [];
+    if (!folder || isInside(folder, this.#tsconfig)) return [];
     let configs = this.#byFolder.get(folder);
     if (!configs) {
       configs = BUILD_CONFIGS.map((name) => `${folder}/${name}`)
         .filter((file) => this.#fs.kind(file) === "file")
-        .map((file) => parseConfig(this.#fs, file));
+        .flatMap((file) => this.#parse(file, folder));
       this.#byFolder.set(folder, configs);
       for (const config of configs) this.#add(config);
     }
     return configs;
+  }
+
+  /** A broken tsconfig matters only once a tool depends on its package. */
+  #parse(file: string, folder: string): ts.ParsedCommandLine[] {
+    try {
+      return [parseConfig(this.#fs, file)];
+    } catch (error) {
+      if (!(error instanceof DiagnosticError)) throw error;
+      this.#failures.set(folder, error);
+      return [];
+    }
   }
 
   #add(config: ts.ParsedCommandLine): void {

@@ -1,0 +1,87 @@
+import { ts } from "ts-morph";
+import { expect, test } from "vitest";
+import * as internals from "../../src/read/program/compiler-internals.js";
+
+const SOURCE = `import type { Used } from "used";
+import type { Unused } from "unused";
+type A = Used; type B = any; type C = "c"; type D = "c";`;
+
+/** A program of one file, which notes each import that is asked about. */
+function compile() {
+  const asked = [];
+  const host = {
+    ...ts.createCompilerHost({}),
+    getSourceFile: (path, options) =>
+      ts.createSourceFile(path, SOURCE, options),
+    resolveModuleNameLiterals: (literals) =>
+      literals.map(({ text }) => ({
+        get resolvedModule() {
+          return void asked.push(text);
+        },
+      })),
+  };
+  const program = ts.createProgram(["/a.ts"], { noLib: true, types: [] }, host);
+  asked.length = 0;
+  const checker = program.getTypeChecker();
+  const [a, b, c, d] = program
+    .getSourceFile("/a.ts")
+    .statements.filter(ts.isTypeAliasDeclaration)
+    .map(({ type }) => checker.getTypeFromTypeNode(type));
+  return { asked, a, b, c, d };
+}
+
+test("the checker asks for an import's file when, and only when, it needs it", () => {
+  expect(new Set(compile().asked)).toEqual(new Set(["used"]));
+});
+
+test("typeId is equal only for one type", () => {
+  const { b, c, d } = compile();
+  expect(internals.typeId(c)).toBe(internals.typeId(d));
+  expect(internals.typeId(c)).not.toBe(internals.typeId(b));
+});
+
+test("isUnresolved tells a missing type from a written any", () => {
+  const { a, b } = compile();
+  expect([a, b].map(internals.isUnresolved)).toEqual([true, false]);
+});
+
+test("failedLookups gives the paths that were tried", () => {
+  const host = { fileExists: () => false, readFile: () => undefined };
+  const resolution = ts.resolveModuleName("./b.js", "/a.ts", {}, host);
+  expect(internals.failedLookups(resolution)).toContain("/b.d.ts");
+});
+
+test("pathsBase is the folder of the tsconfig that has the paths", () => {
+  const host = {
+    useCaseSensitiveFileNames: true,
+    fileExists: () => true,
+    readFile: () => `{ "compilerOptions": { "paths": {} } }`,
+    readDirectory: () => [],
+  };
+  const { options } = ts.parseJsonConfigFileContent(
+    { extends: "../base/tsconfig.json" },
+    host,
+    "/app",
+  );
+  expect(internals.pathsBase(options)).toBe("/base");
+});
+
+test("matchFiles applies a tsconfig's globs to listings", () => {
+  const list = (folder) =>
+    folder === "/app"
+      ? { files: ["a.ts", "a.test.ts", "a.css"], directories: ["sub"] }
+      : { files: ["b.ts"], directories: [] };
+  expect(
+    internals.matchFiles(
+      "/app",
+      [".ts"],
+      ["**/*.test.ts"],
+      ["**/*"],
+      true,
+      "/app",
+      undefined,
+      list,
+      (path) => path,
+    ),
+  ).toEqual(["/app/a.ts", "/app/sub/b.ts"]);
+});
