@@ -69,3 +69,41 @@ export function nameOf(node: ts.Node | undefined): string | undefined {
     ? name.text
     : undefined;
 }
+
+export function isOverload(node: ts.Node): node is ts.SignatureDeclaration {
+  return ts.isFunctionLike(node) && !(node as ts.FunctionDeclaration).body;
+}
+
+export function namesFunction(node: ts.Node): boolean {
+  return (
+    ts.isVariableDeclaration(node) ||
+    ts.isPropertyDeclaration(node) ||
+    ts.isPropertySignature(node) ||
+    ts.isPropertyAssignment(node) ||
+    ts.isTypeAliasDeclaration(node) ||
+    ts.isExportAssignment(node)
+  );
+}
+
+/** The operands that an expression may evaluate to. */
+export function branchesOf(node: ts.Node): ts.Expression[] {
+  if (ts.isConditionalExpression(node)) return [node.whenTrue, node.whenFalse];
+  if (ts.isBinaryExpression(node)) return [node.left, node.right];
+  return ts.isAwaitExpression(node) ? [node.expression] : [];
+}
+
+/** What a constructor assigns to a field. */
+export function assignmentsTo(member: ts.Node): ts.Expression[] {
+  const values: ts.Expression[] = [];
+  const visit = (node: ts.Node): void => {
+    const isAssignment =
+      ts.isBinaryExpression(node) &&
+      node.operatorToken.kind === ts.SyntaxKind.EqualsToken &&
+      node.left.getText() === `this.${nameOf(member)}`;
+    if (isAssignment) values.push(node.right);
+    else ts.forEachChild(node, visit);
+  };
+  if (ts.isPropertyDeclaration(member))
+    member.parent.members.filter(ts.isConstructorDeclaration).forEach(visit);
+  return values;
+}

@@ -4,7 +4,10 @@ import { isReference, targetOf } from "../../types/scopes.js";
 import { heritageOf } from "../../types/type-origin.js";
 import type { SignatureParameter } from "../signature-parameters.js";
 import {
-  nameOf,
+  assignmentsTo,
+  branchesOf,
+  isOverload,
+  namesFunction,
   operandOf,
   ownerOf,
   returnsOf,
@@ -273,42 +276,4 @@ export class Definitions {
       (type) => type.getCallSignatures().length > 0,
     );
   }
-}
-
-function isOverload(node: ts.Node): node is ts.SignatureDeclaration {
-  return ts.isFunctionLike(node) && !(node as ts.FunctionDeclaration).body;
-}
-
-function namesFunction(node: ts.Node): boolean {
-  return (
-    ts.isVariableDeclaration(node) ||
-    ts.isPropertyDeclaration(node) ||
-    ts.isPropertySignature(node) ||
-    ts.isPropertyAssignment(node) ||
-    ts.isTypeAliasDeclaration(node) ||
-    ts.isExportAssignment(node)
-  );
-}
-
-/** The operands that an expression may evaluate to. */
-function branchesOf(node: ts.Node): ts.Expression[] {
-  if (ts.isConditionalExpression(node)) return [node.whenTrue, node.whenFalse];
-  if (ts.isBinaryExpression(node)) return [node.left, node.right];
-  return ts.isAwaitExpression(node) ? [node.expression] : [];
-}
-
-/** What a constructor assigns to a field. */
-function assignmentsTo(member: ts.Node): ts.Expression[] {
-  const values: ts.Expression[] = [];
-  const visit = (node: ts.Node): void => {
-    const isAssignment =
-      ts.isBinaryExpression(node) &&
-      node.operatorToken.kind === ts.SyntaxKind.EqualsToken &&
-      node.left.getText() === `this.${nameOf(member)}`;
-    if (isAssignment) values.push(node.right);
-    else ts.forEachChild(node, visit);
-  };
-  if (ts.isPropertyDeclaration(member))
-    member.parent.members.filter(ts.isConstructorDeclaration).forEach(visit);
-  return values;
 }

@@ -1,10 +1,7 @@
 import { ts } from "ts-morph";
 import type { Position } from "../../../model/diagnostic.js";
 import { suggest } from "../../../support/spelling.js";
-import {
-  combineAnnotations,
-  type ValueAnnotations,
-} from "../../comments/annotations.js";
+import { type ValueAnnotations } from "../../comments/annotations.js";
 import {
   docRange,
   parseDoc,
@@ -16,7 +13,7 @@ import { GUARD_TAGS } from "../../comments/tags.js";
 import { isInstalled, type ReadContext } from "../../read-context.js";
 import type { ShapeReader } from "../../types/shapes.js";
 import { siteOf } from "../../types/type-origin.js";
-import { contextParameter, suppliedByType } from "../context-parameters.js";
+import { contextParameter } from "../context-parameters.js";
 import {
   namesOf,
   parametersAt,
@@ -24,6 +21,7 @@ import {
 } from "../signature-parameters.js";
 import { Definitions, type Definition } from "./definitions.js";
 import { doubtAboutDecorators, doubtAboutName } from "./identities.js";
+import { Placement } from "./placement.js";
 import type { Route } from "./routes.js";
 
 export interface Guards {
@@ -31,21 +29,9 @@ export interface Guards {
   guardTags: Position[];
 }
 
-/** What one declaration says of one of its parameters. */
-interface Rule {
-  annotations: ValueAnnotations;
-  parameter: SignatureParameter;
-  index: number;
-  route: Route;
-  /** The declaration that has the tag. */
-  node: ts.Node;
-  /** It comes from the parameter's type or from the config, not from a tag on it. */
-  isImplied: boolean;
-}
-
 /**
- * Gathers one tool's guards from all of its definitions, and notes them on its
- * parameters. A guard that may concern a parameter and cannot be placed is an error.
+ * Gathers one tool's guards from all of its definitions, and notes on each of
+ * its parameters where the value comes from.
  */
 export class GuardReader {
   readonly #reader: ShapeReader;
@@ -54,7 +40,7 @@ export class GuardReader {
   readonly #parameters: SignatureParameter[];
   readonly #contextKeys: string[];
   readonly #guards: Guards = { guardTags: [] };
-  readonly #rules: Rule[] = [];
+  readonly #placement: Placement;
 
   constructor(
     reader: ShapeReader,
@@ -67,6 +53,7 @@ export class GuardReader {
     this.#tool = tool;
     this.#parameters = parameters;
     this.#contextKeys = contextKeys;
+    this.#placement = new Placement(reader, tool, parameters);
   }
 
   read(): Guards {
@@ -77,10 +64,7 @@ export class GuardReader {
     );
     for (const definition of found) this.#readDefinition(definition);
     for (const holder of holders.found) this.#readHolder(holder);
-    const unplaced = this.#rules.filter((rule) => !this.#place(rule));
-    for (const parameter of this.#parameters)
-      parameter.supplied ??= suppliedByType(this.#reader, parameter);
-    for (const rule of unplaced) this.#reportUnplaced(rule);
+    this.#placement.finish();
     return this.#guards;
   }
 
@@ -104,7 +88,7 @@ export class GuardReader {
       ) => {
         const { context, hidden, constraints } = annotations ?? {};
         if (context || hidden || constraints)
-          this.#rules.push({
+          this.#placement.add({
             annotations: { context, hidden, constraints },
             parameter,
             index,
@@ -133,6 +117,7 @@ export class GuardReader {
       if (!marked.includes(name))
         add(declaration, this.#annotationsOfType(declaration), true);
       this.#passOnDoubt(parameter, index, route);
+      if (!isTool) this.#placement.compareLater({ parameter, index, route });
     });
     for (const [key, { tags }] of docs ?? [])
       if (tags[0] && !namesOf(parameters).includes(key))
@@ -224,80 +209,6 @@ export class GuardReader {
         ));
     const own = doubt && this.#parameters[route.positions().indexOf(index)];
     if (own) own.doubt ??= doubt;
-  }
-
-  /** The tool's parameter that a rule is about: by its position, or else by its name. */
-  #targetOf({ parameter, index, route }: Rule): SignatureParameter | undefined {
-    const target = this.#parameters[route.positions().indexOf(index)];
-    if (target) return target.rest === parameter.rest ? target : undefined;
-    return this.#parameters.find(({ name }) => name && name === parameter.name);
-  }
-
-  #place(rule: Rule): boolean {
-    const { annotations, parameter, route, node } = rule;
-    const target = this.#targetOf(rule);
-    if (!target) return false;
-    if (annotations.context) {
-      // Either name could be meant as the key of the context.
-      if (
-        route.kind === "wrapper" &&
-        target.name &&
-        parameter.name &&
-        target.name !== parameter.name
-      )
-        return false;
-      target.name ??= parameter.name;
-      target.supplied ??= contextParameter(this.#reader, target);
-    } else if (
-      node !== target.declaration &&
-      (node !== target.own || rule.isImplied)
-    )
-      target.inherited = combineAnnotations(target.inherited, annotations);
-    return true;
-  }
-
-  /** A wrapper may fill a guarded parameter itself, which is sound if all that the model sends goes elsewhere. */
-  #reportUnplaced(rule: Rule): void {
-    const { annotations, parameter, route, node, isImplied } = rule;
-    const tag = annotations.context
-      ? "@context"
-      : annotations.hidden
-        ? "@hidden"
-        : undefined;
-    if (!tag && route.kind === "overload") return;
-    const positions = route.positions();
-    const target = this.#targetOf(rule);
-    const mayBeIt = (own: SignatureParameter, i: number) =>
-      own.rest ||
-      (positions[i] === undefined &&
-        ((!isImplied && route.kind !== "overload") ||
-          this.#context.checker.isTypeAssignableTo(
-            own.type(),
-            parameter.type(),
-          )));
-    const suspect = this.#parameters.find(
-      (own, i) => !own.supplied && (target ? own === target : mayBeIt(own, i)),
-    );
-    if (!suspect) return;
-    const { tool } = this.#reader;
-    const subject = `${tag ?? "The value tags"} of \`${parameter.name ?? "this parameter"}\``;
-    const place = commentOwnerOf(node);
-    this.#context.report({
-      severity: "error",
-      at: this.#context.positionOf(
-        ts.getNameOfDeclaration(this.#tool as ts.Declaration) ?? this.#tool,
-      ),
-      message: target
-        ? `${subject} cannot follow it to ${tool}, because a wrapper renames it to \`${target.name}\`.`
-        : `${subject} cannot follow it to ${tool}, because nothing shows which of the tool's parameters it is.`,
-      fix: target
-        ? `Add "@context ${target.name}" to the tool's comment, or give both parameters one name.`
-        : "Give the parameters the same names in both places, or let the wrapper pass them on as `...args: A`. Or move the tags to a plain function that calls this one, and make that the tool.",
-      related: {
-        message: "It is guarded here.",
-        at: this.#context.positionOf(place),
-      },
-    });
   }
 
   #take(node: ts.Node, tags: Tag[]): void {
