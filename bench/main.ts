@@ -1,9 +1,10 @@
-// Usage: npm run bench [build] [parsing] [load] [turns] [footprint] [search] [scaling]
+// Usage: npm run bench [build] [parsing] [load] [results] [turns] [footprint] [search] [scaling]
 import { cpus } from "node:os";
 import { buildRows } from "./build.js";
 import { footprintRows } from "./footprint.js";
 import { loadRows } from "./load.js";
 import { parsingRows } from "./parsing.js";
+import { resultRows } from "./results.js";
 import { growthRows } from "./scaling.js";
 import { searchRows } from "./search.js";
 import { duration } from "./timing.js";
@@ -13,6 +14,7 @@ const RACES = {
   build: buildRows,
   parsing: parsingRows,
   load: loadRows,
+  results: resultRows,
   turns: turnRows,
   footprint: footprintRows,
   search: searchRows,

@@ -2,7 +2,11 @@ import type { JsonObject } from "../model/json.js";
 import { snakeCase } from "../model/names.js";
 import { resolve, type Shape } from "../model/shape.js";
 import type { ToolSpec } from "../model/tool.js";
-import { isDescribable, resultSchema } from "../schema/result.js";
+import {
+  CHECKED_RESULTS,
+  isDescribable,
+  resultSchema,
+} from "../schema/result.js";
 import { aiSdk } from "./ai-sdk.js";
 import type { Provider } from "./provider.js";
 
@@ -13,11 +17,10 @@ function needsWrapping(result: Shape): boolean {
 }
 
 function outputSchema(result: Shape): JsonObject {
-  if (!needsWrapping(result)) return resultSchema(result);
-  return resultSchema({
-    kind: "object",
-    properties: [{ name: "result", shape: result }],
-  });
+  const root: Shape = needsWrapping(result)
+    ? { kind: "object", properties: [{ name: "result", shape: result }] }
+    : result;
+  return resultSchema(root, CHECKED_RESULTS);
 }
 
 function titleOf({ name, label }: ToolSpec): string {

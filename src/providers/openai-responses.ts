@@ -1,3 +1,4 @@
+import { isDescribable, mayBeText, resultSchema } from "../schema/result.js";
 import { openai } from "./openai.js";
 import type { Provider } from "./provider.js";
 
@@ -6,10 +7,12 @@ export const openaiResponses: Provider = {
   title: "OpenAI Responses",
   maxTools: undefined,
   // Always with `strict`, which this API would otherwise switch on by itself.
-  envelope: ({ heading, schema, strict }) => ({
+  envelope: ({ spec: { result }, heading, schema, strict }) => ({
     type: "function",
     ...heading,
     parameters: schema,
     strict,
+    ...(isDescribable(result) &&
+      !mayBeText(result) && { output_schema: resultSchema(result) }),
   }),
 };

@@ -22,6 +22,8 @@ export interface Dialect {
   recursion: "anywhere" | "through optional properties" | "nowhere";
   /** Arrays need `items` even beside `prefixItems`. */
   needsItems?: true;
+  /** Draft 7 would hold a tuple's first elements to the `items` of its rest. */
+  omitsTupleRest?: true;
   /** Keys that are never required, whatever the type says. */
   neverRequires?: ReadonlySet<string>;
 }

@@ -1,10 +1,19 @@
 import type { JsonObject } from "../model/json.js";
-import { hiddenKeys, reachable, resolve, type Shape } from "../model/shape.js";
+import {
+  alternatives,
+  hiddenKeys,
+  reachable,
+  resolve,
+  type Shape,
+} from "../model/shape.js";
 import { NATURAL, type Dialect } from "./dialect.js";
 import { writeSchema } from "./write.js";
 
 /** A `URL` may hold characters that the `uri` format refuses. */
 const RESULTS: Dialect = { ...NATURAL, keeps: (_, bound) => bound !== "uri" };
+
+/** MCP clients check a result against its schema, and some of them by draft 7. */
+export const CHECKED_RESULTS: Dialect = { ...RESULTS, omitsTupleRest: true };
 
 /** Whether a schema would say anything of a result, and nothing false. */
 export function isDescribable(result: Shape | undefined): result is Shape {
@@ -15,12 +24,21 @@ export function isDescribable(result: Shape | undefined): result is Shape {
 }
 
 /** The schema of a result once it is serialised. */
-export function resultSchema(result: Shape): JsonObject {
-  // What one member of a union hides is removed from the others too.
+export function resultSchema(result: Shape, base = RESULTS): JsonObject {
+  // An object that fits two members of a union loses what either of them hides.
   const hidden = hiddenKeys(reachable(result));
   const dialect =
-    hidden.length > 0
-      ? { ...RESULTS, neverRequires: new Set(hidden) }
-      : RESULTS;
+    hidden.length > 0 ? { ...base, neverRequires: new Set(hidden) } : base;
   return writeSchema(result, dialect).schema;
+}
+
+/** Whether the model may get the result as plain words, and not as JSON. */
+export function mayBeText(result: Shape): boolean {
+  return alternatives(result)
+    .map(resolve)
+    .some((shape) =>
+      shape.kind === "enum"
+        ? shape.members.some(({ value }) => typeof value === "string")
+        : ["string", "builtin", "any"].includes(shape.kind),
+    );
 }

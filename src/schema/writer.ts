@@ -324,7 +324,8 @@ export class SchemaWriter {
       schema.prefixItems = elements.map((element) =>
         this.#under("[]", element.shape),
       );
-    return rest || dialect.needsItems ? { ...schema, items: items! } : schema;
+    const hasItems = rest ? !dialect.omitsTupleRest : dialect.needsItems;
+    return hasItems ? { ...schema, items: items! } : schema;
   }
 
   #under(step: string, shape: Shape): JsonObject {

@@ -2,6 +2,7 @@
 
 import {
   flaggedText,
+  type Answer,
   type Adapter,
   type Method,
   type ObjectSchema,
@@ -20,7 +21,11 @@ import {
   type Untyped,
 } from "../../runtime/conversation/conversation.js";
 import type { Outcome, RunOptions } from "../../runtime/conversation/loop.js";
-import { partText, type ResultPart } from "../../runtime/results/text.js";
+import {
+  NOTHING,
+  partText,
+  type ResultPart,
+} from "../../runtime/results/text.js";
 import {
   defined,
   toolList,
@@ -38,6 +43,7 @@ export interface CatalogTool {
   description?: string;
   parameters: ObjectSchema;
   strict: boolean;
+  output_schema?: { [keyword: string]: unknown };
 }
 
 export interface ToolFields {
@@ -186,7 +192,7 @@ export function bind<T extends Toolset>(
         type: "function_call_output",
         call_id: result.id,
         ...result.echo,
-        output: result.parts?.map(outputPart) ?? flaggedText(result),
+        output: result.parts?.map(outputPart) ?? outputText(result, catalog),
       })),
   };
   return bindConversation(adapter, table);
@@ -240,6 +246,17 @@ function isOutput({ type = "", id, role }: Message): boolean {
   return (
     !!id && (role ? role === "assistant" : !!type && !CALLERS_ITEM.test(type))
   );
+}
+
+/** The model's program parses the output of a tool that has a schema for it. */
+function outputText(result: Answer, catalog: CatalogTool[]): string {
+  const { name, text, echo, isJson } = result;
+  const needsJson =
+    echo &&
+    !isJson &&
+    catalog.some((tool) => tool.name === name && tool.output_schema);
+  if (!needsJson) return flaggedText(result);
+  return text === NOTHING ? "null" : JSON.stringify({ error: text });
 }
 
 function outputPart(part: ResultPart): OutputPart {

@@ -20,7 +20,7 @@ export interface Rendered {
   parts?: ResultPart[];
 }
 
-const NOTHING = "The call finished and returned nothing.";
+export const NOTHING = "The call finished and returned nothing.";
 
 export function renderResult(
   table: ToolTable,
