@@ -72,16 +72,8 @@ function unusedApproval(owner: ts.Node, tools: Tool[]): Problem | undefined {
       related: { message: "The tool is here.", at: open.source },
     };
   // An interface may guard methods that nothing offers as a tool yet.
-  const isAbstract =
-    ts.isTypeElement(owner) ||
-    ts.getCombinedModifierFlags(owner as ts.Declaration) &
-      ts.ModifierFlags.Abstract;
-  if (namesakes.length > 0 || isAbstract) return undefined;
-  return {
-    message:
-      "@approval has no effect here: no tool is, implements or wraps this.",
-    fix: "Move it to the comment of each tool that calls this, or mark this one @tool.",
-  };
+  if (namesakes.length > 0 || isBodilessMember(owner)) return undefined;
+  return unreached("approval");
 }
 
 function unusedOnParameter(
@@ -103,7 +95,10 @@ function unusedOnParameter(
     : range
       ? [...contextNames(parseDoc(text, range, "tool"), all).keys()]
       : [];
-  const overridden = declared ? namesakesOf(declared, tools) : [];
+  const overridden = (declared ? namesakesOf(declared, tools) : []).filter(
+    ({ parameters }) =>
+      HAS_SUBCLASS.test(text) || parameters.length === all.length,
+  );
   for (const name of names) {
     const isFilled = ({ parameters }: Tool) =>
       parameters[all.indexOf(name)]?.from.startsWith("argument");
@@ -112,7 +107,7 @@ function unusedOnParameter(
         (each) => each.name.toLowerCase() === name.toLowerCase(),
       );
     const open =
-      (HAS_SUBCLASS.test(text) ? overridden.find(isFilled) : undefined) ??
+      overridden.find(isFilled) ??
       (tag === "context" ? tools.find(hasName) : undefined);
     if (open)
       return {
@@ -120,8 +115,37 @@ function unusedOnParameter(
         fix: `Add the tag to ${open.name}, or remove it here if the two are unrelated.`,
         related: { message: "The tool is here.", at: open.source },
       };
+    // A tool may reach it in a way that only shows at run time, under any name.
+    const isSupplied = ({ parameters }: Tool) =>
+      parameters.some((each) => each.from === "context" && each.key === name);
+    if (
+      tag === "context" &&
+      declared &&
+      !isBodilessMember(declared) &&
+      overridden.length === 0 &&
+      !tools.some(isSupplied)
+    )
+      return unreached(tag);
   }
   return undefined;
+}
+
+function unreached(tag: string): Problem {
+  return {
+    message: `@${tag} has no effect here: no tool is, implements or wraps this.`,
+    fix: "Move it to the comment of each tool that calls this, or mark this one @tool.",
+  };
+}
+
+function isBodilessMember(node: ts.Node): boolean {
+  const isAbstract =
+    ts.getCombinedModifierFlags(node as ts.Declaration) &
+    ts.ModifierFlags.Abstract;
+  return (
+    ts.isTypeElement(node) ||
+    ts.isTypeNode(node) ||
+    (ts.isClassElement(node) && !!isAbstract)
+  );
 }
 
 /** The tools that are members of the same name, which this one may override. */
