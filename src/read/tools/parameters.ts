@@ -30,12 +30,12 @@ export interface Signature {
 /** Makes a tool's arguments of the parameters that the model fills. */
 export function readParameters(
   reader: ShapeReader,
-  mark: ToolDeclaration,
-  slots: SignatureParameter[],
+  tool: ToolDeclaration,
+  parameters: SignatureParameter[],
 ): Signature {
   const { reading } = reader;
-  const docs = parameterDocs(mark.doc);
-  const names = namesOf(slots);
+  const docs = parameterDocs(tool.doc);
+  const names = namesOf(parameters);
   const partial = new Map<string, ParameterDoc>();
   // A destructured parameter goes by whichever name `@param` has to spare.
   const spare: string[] = [];
@@ -46,68 +46,79 @@ export function readParameters(
   });
   let madeUp: UniqueNames | undefined;
   const filled: {
-    slot: SignatureParameter;
+    parameter: SignatureParameter;
     property: Property;
     index: number;
   }[] = [];
-  const partDocs = new PartDocs(reader, mark, partial);
+  const partDocs = new PartDocs(reader, tool, partial);
   let isComplete = true;
-  const parameters = slots.map((slot, index): Parameter => {
+  const sources = parameters.map((parameter, index): Parameter => {
     const inline = combineAnnotations(
-      slot.own && reader.notes.of(slot.own),
-      slot.declaration !== slot.own && ts.isParameter(slot.declaration)
-        ? reader.notes.of(slot.declaration)
+      parameter.own && reader.notes.of(parameter.own),
+      parameter.declaration !== parameter.own &&
+        ts.isParameter(parameter.declaration)
+        ? reader.notes.of(parameter.declaration)
         : undefined,
     );
-    if (slot.supplied) return slot.supplied;
+    if (parameter.supplied) return parameter.supplied;
 
-    const written = reader.source.follow(siteOf(slot.declaration, undefined));
+    const origin = reader.source.follow(
+      siteOf(parameter.declaration, undefined),
+    );
     const isProperty = (key: string) =>
-      !!reading.checker.getNonNullableType(slot.type()).getProperty(key);
+      !!reading.checker.getNonNullableType(parameter.type()).getProperty(key);
     const name =
-      slot.name ??
+      parameter.name ??
       spare.find(
         (key) =>
           !isProperty(key) &&
           !filled.some(({ property }) => property.name === key),
       ) ??
       (madeUp ??= new UniqueNames([...names, ...spare])).take(
-        written.name ? lowerFirstWord(written.name) : `arg${index + 1}`,
+        origin.name ? lowerFirstWord(origin.name) : `arg${index + 1}`,
       );
     const doc = docs.get(name);
-    const notes = combineAnnotations(
-      doc && reader.notes.fromDoc(doc, slot.declaration),
-      combineAnnotations(inline, slot.inherited),
+    const annotations = combineAnnotations(
+      doc && reader.notes.fromDoc(doc, parameter.declaration),
+      combineAnnotations(inline, parameter.inherited),
     );
     const doubt = doc
       ? undefined
-      : (slot.doubt ?? doubtAboutName(reading, name, slot, slots.length > 1));
-    const property = readArgument(reader, slot, name, written, notes, doubt);
+      : (parameter.doubt ??
+        doubtAboutName(reading, name, parameter, parameters.length > 1));
+    const property = readArgument(
+      reader,
+      parameter,
+      name,
+      origin,
+      annotations,
+      doubt,
+    );
     if (property instanceof Refusal) {
       for (const error of property.toErrors(
         reading,
         reader.tool,
-        slot.declaration,
+        parameter.declaration,
       ))
         reading.report(error);
       isComplete = false;
     } else if (property) {
       filled.push({
-        slot,
+        parameter,
         index,
-        property: partDocs.apply(property, slot),
+        property: partDocs.apply(property, parameter),
       });
-      return { from: "argument", name, spread: slot.rest || undefined };
+      return { from: "argument", name, spread: parameter.rest || undefined };
     }
     return { from: "nowhere", name };
   });
 
   const sole = filled.length === 1 && filled[0];
-  const whole = sole && !sole.slot.rest && resolve(sole.property.shape);
+  const whole = sole && !sole.parameter.rest && resolve(sole.property.shape);
   const properties = filled.map(({ property }) => property);
   let shape: ObjectShape = { kind: "object", properties };
   if (whole && whole.kind === "object") {
-    parameters[sole.index] = { from: "arguments" };
+    sources[sole.index] = { from: "arguments" };
     const { description } = sole.property;
     // The type's own comment would repeat the tool's, and every word costs tokens.
     shape =
@@ -117,27 +128,27 @@ export function readParameters(
     partDocs.reportUnused(
       [...names, ...properties.map(({ name }) => name)],
       shape,
-      slots.some(({ name }, i) => !name && parameters[i]!.from === "context"),
+      parameters.some(({ name }, i) => !name && sources[i]!.from === "context"),
     );
   return {
     arguments: shape === whole ? shape : reader.intern(shape),
-    parameters,
+    parameters: sources,
     documented: Array.from(docs.keys(), (key) => key.split(".").at(-1)!),
   };
 }
 
 function readArgument(
   reader: ShapeReader,
-  slot: SignatureParameter,
+  parameter: SignatureParameter,
   name: string,
-  written: TypeOrigin,
-  notes: ValueAnnotations | undefined,
+  origin: TypeOrigin,
+  annotations: ValueAnnotations | undefined,
   doubt: string | undefined,
 ): Property | Refusal | undefined {
-  const type = slot.type();
-  const optional = slot.optional || membersOf(type).some(isUndefined);
+  const type = parameter.type();
+  const optional = parameter.optional || membersOf(type).some(isUndefined);
   const refuse = (reason: string, fix: string) =>
-    Refusal.of(reason, fix).under(name, slot.declaration);
+    Refusal.of(reason, fix).under(name, parameter.declaration);
   const hide = () =>
     optional
       ? undefined
@@ -145,25 +156,25 @@ function readArgument(
           "is @hidden but required",
           "Give it a default, or mark it @context.",
         );
-  if (notes?.hidden) return hide();
+  if (annotations?.hidden) return hide();
   if (doubt)
     return refuse(
       `${doubt}, but the model would choose it`,
       `Add "@context ${name}" to hide it from the model, or "@param ${name}" if the model should fill it.`,
     );
   const isUntyped =
-    written.start === slot.declaration &&
+    origin.start === parameter.declaration &&
     (type.flags & ts.TypeFlags.Any ||
-      (/^(\[\]|null)$/.test(slot.own?.initializer?.getText() ?? "") &&
+      (/^(\[\]|null)$/.test(parameter.own?.initializer?.getText() ?? "") &&
         /^(never\[\]|null)/.test(reader.reading.checker.typeToString(type))));
-  if (isUntyped) return IMPLICIT_ANY.under(name, slot.declaration);
+  if (isUntyped) return IMPLICIT_ANY.under(name, parameter.declaration);
 
-  const constraints = notes?.constraints;
+  const constraints = annotations?.constraints;
   const shape = reader.readPart(
     name,
-    slot.own ?? slot.declaration,
+    parameter.own ?? parameter.declaration,
     type,
-    written,
+    origin,
     constraints && { constraints },
   );
   if (shape instanceof Refusal && shape.isHidden) return hide();
@@ -172,9 +183,9 @@ function readArgument(
       ? shape
       : void reader.leaveOut(shape, `\`${name}\``);
   const defaults = [
-    notes?.default,
-    literalValue(reader.reading, slot.own?.initializer),
-    written.notes?.default,
+    annotations?.default,
+    literalValue(reader.reading, parameter.own?.initializer),
+    origin.notes?.default,
   ];
   const fallback = defaults.find((value) => value !== undefined);
   const isEmpty = isJsonObject(fallback) && Object.keys(fallback).length === 0;
@@ -182,8 +193,8 @@ function readArgument(
     name,
     shape,
     optional: optional || undefined,
-    description: notes?.description,
+    description: annotations?.description,
     default: isEmpty ? undefined : fallback,
-    at: reader.reading.positionOf(slot.own ?? slot.declaration),
+    at: reader.reading.positionOf(parameter.own ?? parameter.declaration),
   };
 }

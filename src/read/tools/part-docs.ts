@@ -17,17 +17,17 @@ import type { SignatureParameter } from "./signature-parameters.js";
 /** Adds what `@param options.limit` and `{ limit = 20 }` say of a parameter's properties. */
 export class PartDocs {
   readonly #reader: ShapeReader;
-  readonly #mark: ToolDeclaration;
+  readonly #declaration: ToolDeclaration;
   readonly #docs: Map<string, ParameterDoc>;
   readonly #used = new Set<ParameterDoc>();
 
   constructor(
     reader: ShapeReader,
-    mark: ToolDeclaration,
+    declaration: ToolDeclaration,
     docs: Map<string, ParameterDoc>,
   ) {
     this.#reader = reader;
-    this.#mark = mark;
+    this.#declaration = declaration;
     this.#docs = docs;
   }
 
@@ -51,7 +51,7 @@ export class PartDocs {
     prefixes: string[],
     pattern: readonly ts.BindingElement[],
   ): Shape {
-    const { reading, notes: noteReader } = this.#reader;
+    const { reading, notes: annotationReader } = this.#reader;
     const type = reading.checker.getNonNullableType(boundOf(declared));
     const object = resolve(shape);
     const item = object.kind === "array" && type.getNumberIndexType();
@@ -78,13 +78,14 @@ export class PartDocs {
       if (!doc && fallback === undefined && below.length === 0) return part;
 
       const own = reading.checker.getTypeOfSymbol(type.getProperty(part.name)!);
-      const notes = doc && noteReader.fromDoc(doc, this.#mark.node, own);
+      const annotations =
+        doc && annotationReader.fromDoc(doc, this.#declaration.node, own);
       if (doc) this.#used.add(doc);
-      if (notes?.hidden) {
+      if (annotations?.hidden) {
         hidden.push(part.name);
         if (!part.optional)
           reading.error(
-            reading.positionOf(this.#mark.node, doc!.offset),
+            reading.positionOf(this.#declaration.node, doc!.offset),
             `In ${this.#reader.tool}, \`${paths[0]}\` is @hidden but required.`,
             "Make it optional, or pass it in a @context parameter.",
           );
@@ -94,23 +95,23 @@ export class PartDocs {
         below.length > 0
           ? this.#annotate(part.shape, own, below, [])
           : part.shape;
-      const narrowed = notes?.constraints
-        ? this.#reader.constrain(inner, notes.constraints)
+      const narrowed = annotations?.constraints
+        ? this.#reader.constrain(inner, annotations.constraints)
         : inner;
       if (narrowed instanceof Refusal) {
         for (const error of narrowed
           .under(part.name)
-          .toErrors(reading, this.#reader.tool, this.#mark.node))
+          .toErrors(reading, this.#reader.tool, this.#declaration.node))
           reading.report(error);
         return part;
       }
       return {
         ...part,
         shape: narrowed,
-        description: joinText(notes?.description, part.description),
-        default: notes?.default ?? fallback ?? part.default,
+        description: joinText(annotations?.description, part.description),
+        default: annotations?.default ?? fallback ?? part.default,
         at: reading.positionOf(
-          element ?? this.#mark.node,
+          element ?? this.#declaration.node,
           element ? undefined : doc?.offset,
         ),
       };
@@ -147,7 +148,7 @@ export class PartDocs {
           fix: isExcused
             ? "Put the comment on the property itself."
             : suggest(key, known),
-          at: reading.positionOf(this.#mark.node, doc.offset),
+          at: reading.positionOf(this.#declaration.node, doc.offset),
         });
     }
   }
