@@ -32,7 +32,7 @@ import type { NameOrGroup } from "../../runtime/dispatch/needs.js";
 import type { ToolFormat } from "../../runtime/dispatch/offer.js";
 import type { Toolset, ToolTable } from "../../runtime/dispatch/table.js";
 import type { Accumulator, Turn } from "../../runtime/conversation/turn.js";
-import { alternating, withoutStatus } from "./messages.js";
+import { alternating, withoutCitations, withoutStatus } from "./messages.js";
 import { isClients, reader, type Block, type Message } from "./reader.js";
 
 export interface CatalogTool {
@@ -110,15 +110,19 @@ export interface Api<T extends Toolset> extends Common<
   run: <
     Client extends Sdk<SdkMethod> | Send,
     Only extends NameOrGroup<T> = NameOrGroup<T>,
+    Name extends keyof T["answers"] = never,
   >(
-    options: RunOptions<T, Client, RequestFor<Client>, Only>,
-  ) => Promise<Outcome<T, OrUntyped<Item<At<RequestFor<Client>, "messages">>>>>;
+    options: RunOptions<T, Client, RequestFor<Client>, Only, Name>,
+  ) => Promise<
+    Outcome<T, OrUntyped<Item<At<RequestFor<Client>, "messages">>>, Name>
+  >;
 }
 
 interface Request {
   modelId?: string;
   messages?: Message[];
   system?: Block[];
+  outputConfig?: { textFormat?: object };
   toolConfig?: { tools?: Block[]; toolChoice?: object };
 }
 
@@ -213,7 +217,9 @@ export function bind<T extends Toolset>(
     toolFields,
     body(request, { selection, messages }) {
       const takesStatus = /claude|nova/i.test(request.modelId ?? "");
-      const history = takesStatus ? messages : messages.map(withoutStatus);
+      let history = takesStatus ? messages : messages.map(withoutStatus);
+      if (request.outputConfig?.textFormat)
+        history = history.map(withoutCitations);
       const whole = { ...request, messages: alternating(history) };
       return defined({
         ...whole,

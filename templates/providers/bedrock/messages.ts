@@ -44,3 +44,20 @@ export function withoutStatus(message: Message): Message {
   };
   return { ...message, content: message.content.map(inWords) };
 }
+
+/** Claude refuses citations beside a format for its output. */
+export function withoutCitations(message: Message): Message {
+  const uncited = (block: Block): Block => {
+    const { toolResult, searchResult } = block as Block & {
+      searchResult?: object;
+    };
+    if (searchResult)
+      return {
+        searchResult: { ...searchResult, citations: undefined },
+      } as Block;
+    if (!toolResult?.content) return block;
+    const content = (toolResult.content as Block[]).map(uncited);
+    return { toolResult: { ...toolResult, content } };
+  };
+  return { ...message, content: message.content.map(uncited) };
+}

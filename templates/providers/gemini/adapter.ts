@@ -104,10 +104,15 @@ export interface Api<T extends Toolset> extends Common<
   run: <
     Client extends Sdk<SdkMethod> | Send,
     Only extends NameOrGroup<T> = NameOrGroup<T>,
+    Name extends keyof T["answers"] = never,
   >(
-    options: RunOptions<T, Client, RequestFor<Client>, Only>,
+    options: RunOptions<T, Client, RequestFor<Client>, Only, Name>,
   ) => Promise<
-    Outcome<T, OrUntyped<Contents<Item<At<RequestFor<Client>, "contents">>>>>
+    Outcome<
+      T,
+      OrUntyped<Contents<Item<At<RequestFor<Client>, "contents">>>>,
+      Name
+    >
   >;
 }
 

@@ -86,9 +86,12 @@ export interface Api<T extends Toolset> extends Common<
   run: <
     Client extends Sdk<SdkMethod> | Send,
     Only extends NameOrGroup<T> = NameOrGroup<T>,
+    Name extends keyof T["answers"] = never,
   >(
-    options: RunOptions<T, Client, RequestFor<Client>, Only>,
-  ) => Promise<Outcome<T, OrUntyped<Item<At<RequestFor<Client>, "messages">>>>>;
+    options: RunOptions<T, Client, RequestFor<Client>, Only, Name>,
+  ) => Promise<
+    Outcome<T, OrUntyped<Item<At<RequestFor<Client>, "messages">>>, Name>
+  >;
 }
 
 interface Request {

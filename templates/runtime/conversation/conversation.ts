@@ -2,7 +2,7 @@ import type { Adapter, SendOptions } from "./adapter.js";
 import type { ToolResult } from "../dispatch/calls.js";
 import type { ToolEvent } from "../dispatch/events.js";
 import { answerMessages } from "./history.js";
-import { run, type RunOptions } from "./loop.js";
+import { run, type LoopOptions } from "./loop.js";
 import type { AnyTools, ResultLimits } from "../dispatch/options.js";
 import { defined, select, type ToolOptions } from "./selection.js";
 import type { Toolset, ToolTable } from "../dispatch/table.js";
@@ -76,7 +76,6 @@ export function bindConversation<Api>(adapter: Adapter, table: ToolTable): Api {
       const reader = adapter.reader(turn);
       return { push: reader.event, finish: () => turn.finish(reader) };
     },
-    run: (options: RunOptions<AnyTools, unknown, object>) =>
-      run(adapter, table, options),
+    run: (options: LoopOptions) => run(adapter, table, options),
   } as Api;
 }

@@ -17,13 +17,14 @@ import {
 import type { Toolset, ToolTable } from "../dispatch/table.js";
 import { startSearch, type RunSearchOptions } from "./tool-search.js";
 import { TurnBuilder } from "./turn-builder.js";
-import { addUsage, noUsage, type Stop, type Usage } from "./turn.js";
+import { addUsage, noUsage, type Stop, type Turn, type Usage } from "./turn.js";
 
 export type RunOptions<
   T extends Toolset,
   Client,
   Request,
   Only = NameOrGroup<T>,
+  Name = never,
 > = {
   /** The official SDK's client, or a function that sends a request body. */
   client: Client;
@@ -31,16 +32,23 @@ export type RunOptions<
   stream?: boolean | undefined;
   /** How many requests may be sent. 20 by default. */
   maxTurns?: number | undefined;
+  /** The `@answer` type that the run is to end with. */
+  answer?: Name | undefined;
+  /** Whether a tool carries the answer. By default only where structured output cannot. */
+  answerAsTool?: boolean | undefined;
 } & ChoiceOptions<T> &
   RunSearchOptions &
-  DispatchOptions<T, Only>;
+  DispatchOptions<T, Only, NoInfer<Name>>;
 
-export interface Outcome<T extends Toolset, Message> {
+export interface Outcome<T extends Toolset, Message, Name = never> {
+  /** The typed answer that was asked for, once `stop` is `end`. */
+  answer?: T["answers"][Name & keyof T["answers"]] | undefined;
   /** The text of the last turn. */
   text: string;
   /** The request's history and all that the run added to it. */
   messages: Message[];
-  stop: Stop | "max_turns" | "approval" | "external" | "aborted";
+  stop:
+    Stop | "max_turns" | "approval" | "external" | "aborted" | "invalid_answer";
   results: ToolResult<T>[];
   /** The calls that await approval or, with `external`, their result. */
   pending: PendingCall<T>[];
@@ -53,7 +61,30 @@ export interface Outcome<T extends Toolset, Message> {
   container?: string;
 }
 
-type Options = RunOptions<AnyTools, unknown, { stream?: unknown }>;
+/** Decides when a run has its typed answer. */
+export interface Finisher {
+  /** The tool that carries the answer, where structured output cannot. */
+  toolName: string | undefined;
+  /** The choice that makes the model answer, for the last request. */
+  lastChoice: Selection["choice"];
+  startTurn(): void;
+  isAnswer(turn: Turn): boolean;
+  /** Whether the answer was accepted. Adds to `messages` what the model is told. */
+  judge(
+    turn: Turn,
+    adapter: Adapter,
+    messages: unknown[],
+    mayRetry: boolean,
+  ): Promise<boolean>;
+}
+
+export type LoopOptions = RunOptions<
+  AnyTools,
+  unknown,
+  { stream?: unknown },
+  string,
+  string
+> & { finisher?: Finisher };
 type Progress = Omit<Outcome<AnyTools, unknown>, "stop">;
 
 /** How often in a row a malformed or missing call is asked for again. */
@@ -67,7 +98,7 @@ const PASSED_OVER =
 export async function run(
   adapter: Adapter,
   table: ToolTable,
-  options: Options,
+  options: LoopOptions,
 ): Promise<Outcome<AnyTools, unknown>> {
   adapter.check?.(options.request);
   const progress: Progress = {
@@ -89,17 +120,17 @@ export async function run(
 async function converse(
   adapter: Adapter,
   catalog: ToolTable,
-  options: Options,
+  options: LoopOptions,
   progress: Progress,
 ): Promise<Outcome<AnyTools, unknown>["stop"]> {
-  const { request, client, signal, onEvent, maxTurns = 20 } = options;
+  const { request, client, signal, onEvent, finisher, maxTurns = 20 } = options;
   if (!(maxTurns >= 1)) throw new Error("maxTurns must be at least 1.");
   const send = sender(adapter, client);
   const stream = options.stream ?? request.stream === true;
   const { messages, results } = progress;
   const own = adapter.ownTools(request);
   const whole = select(withOwnTools(catalog, own), options);
-  const search = startSearch(adapter, whole, options);
+  const search = startSearch(adapter, whole, options, finisher?.toolName);
   const selected = search?.selection ?? whole;
   const { table } = selected;
   const record = (answered: ToolResult<AnyTools>[], at = messages.length) => {
@@ -140,9 +171,10 @@ async function converse(
     if (awaitsCaller) return "end";
 
     if (turnsLeft === 1 && !adapter.lacksNone) {
-      selection = { ...selection, choice: "none" };
+      selection = { ...selection, choice: finisher?.lastChoice ?? "none" };
     }
     if (search) selection = { ...selection, offered: search.offered(messages) };
+    finisher?.startTurn();
     const builder = new TurnBuilder(table, onEvent, ids, messages.length);
     const reader = adapter.reader(builder);
     const { container } = progress;
@@ -187,6 +219,16 @@ async function converse(
     stored = { id: builder.responseId, length: messages.length };
     if (stored.id) progress.responseId = stored.id;
 
+    awaitsCaller = review(adapter, turn.messages).awaitsCaller;
+    if (finisher?.isAnswer(turn) && !awaitsCaller) {
+      if (await finisher.judge(turn, adapter, messages, turnsLeft > 0))
+        return "end";
+      if (turnsLeft === 0) return "invalid_answer";
+      calls = [];
+      selection = relax(selected);
+      continue;
+    }
+
     // Some servers ignore a choice of none.
     const mayCall = turnsLeft > 0 && selection.choice !== "none";
     calls = turn.stop === "tool_calls" && mayCall ? turn.calls : [];
@@ -195,7 +237,6 @@ async function converse(
     else if (!mayCall) record(deny(turn.calls, NOT_ALLOWED));
     if (turn.stop !== "tool_calls" && turn.stop !== "paused") return turn.stop;
     if (turnsLeft === 0) return "max_turns";
-    awaitsCaller = review(adapter, turn.messages).awaitsCaller;
     selection = relax(selected);
   }
 }
@@ -210,7 +251,7 @@ function relax(selection: Selection): Selection {
 function denial(
   call: ToolCall,
   message: string,
-  { onEvent }: Options,
+  { onEvent }: LoopOptions,
 ): ToolResult<AnyTools> {
   const about = { id: call.id, name: toolName(call.name) };
   const error = { kind: "denied" as const, message };

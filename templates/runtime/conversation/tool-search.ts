@@ -35,9 +35,11 @@ export function startSearch(
   adapter: Adapter,
   whole: Selection,
   options: RunSearchOptions,
+  finalTool = "",
 ): ToolSearch | undefined {
   const deferred = deferredAmong(whole.table, whole.offered, options);
   deferred.delete(whole.forced ?? "");
+  deferred.delete(finalTool);
   if (deferred.size === 0) return undefined;
 
   const byCall = new Map<string, string[]>();

@@ -26,7 +26,7 @@ let isSharedDecoderIdle = false;
 /** Whether the caller cannot wait for a schema, would rather not, or will. */
 export type Timing = "now" | "soon" | "wait";
 
-type ParseOptions = ArgumentLimits & { choices?: object | undefined };
+export type ParseOptions = ArgumentLimits & { choices?: object | undefined };
 
 type Success<T> = Extract<Parsed<T>, { ok: true }>;
 

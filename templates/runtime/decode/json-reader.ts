@@ -65,6 +65,11 @@ export class JsonReader {
     this.toNumber = toNumber;
   }
 
+  /** The value has ended, or a fault has ended the reading. */
+  get isDone(): boolean {
+    return this.expecting === "nothing";
+  }
+
   push(piece: string): void {
     const text = this.held + piece;
     const start = this.position - this.held.length;

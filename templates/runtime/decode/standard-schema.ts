@@ -1,6 +1,7 @@
 import { parseEventually } from "./arguments.js";
 import type { Issue, Parsed } from "../dispatch/calls.js";
 import type { NameOf, Parsers, Toolset } from "../dispatch/table.js";
+import { keysOfPath } from "./wording.js";
 
 type JsonSchema = Record<string, unknown>;
 type Converter = (options: { readonly target: string }) => JsonSchema;
@@ -102,12 +103,8 @@ function verdictOf(parsed: Parsed<unknown>) {
   return { issues: issues?.length ? issues.map(split) : [{ message }] };
 }
 
-/** Turns the path `lines[2]["unit price"]` into its keys. */
 function split({ path, message }: Issue): StandardIssue {
-  const steps = path.match(/\[(?:\d+|"(?:\\.|[^"\\])*")\]|[^.[\]]+/g) ?? [];
-  const toKey = (step: string): string | number =>
-    step.startsWith("[") ? JSON.parse(step.slice(1, -1)) : step;
-  return { message, path: steps.map(toKey) };
+  return { message, path: keysOfPath(path) };
 }
 
 /** Tuples are all that draft 7 would misread in a generated schema. */

@@ -30,3 +30,11 @@ export function joinPath(path: string, key: Key): string {
   if (!/^[\w$-]{1,64}$/.test(key)) return `${path}[${show(key)}]`;
   return path ? `${path}.${key}` : key;
 }
+
+/** Turns the path `lines[2]["unit price"]` into its keys. */
+export function keysOfPath(path: string): Key[] {
+  const steps = path.match(/\[(?:\d+|"(?:\\.|[^"\\])*")\]|[^.[\]]+/g) ?? [];
+  return steps.map((step) =>
+    step.startsWith("[") ? (JSON.parse(step.slice(1, -1)) as Key) : step,
+  );
+}

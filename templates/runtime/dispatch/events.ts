@@ -70,7 +70,17 @@ type ProgressEvent<T extends Toolset> = {
   };
 }[keyof T["progress"] & string];
 
-export type ToolEvent<T extends Toolset> =
+type AnswerDelta<T extends Toolset, Asked> = {
+  [Name in keyof T["answers"]]: {
+    type: "answer_delta";
+    name: Name;
+    /** The answer so far: updated in place, for display only. */
+    partial: Preview<T["answers"][Name]>;
+  };
+}[keyof T["answers"] & Asked];
+
+/** `Asked` names the answers that may be previewed. */
+export type ToolEvent<T extends Toolset, Asked = never> =
   | { type: "text"; text: string }
   | { type: "reasoning"; text: string }
   | { type: "call_start"; id: string; name: string; label: string }
@@ -78,6 +88,7 @@ export type ToolEvent<T extends Toolset> =
   | { type: "call_end"; id: string; name: string; label: string }
   | { type: "call_run"; id: string; name: string; label: string }
   | ProgressEvent<T>
+  | AnswerDelta<T, Asked>
   | { type: "result"; id: string; name: string; result: ToolResult<T> };
 
 /** Tells a listener, whose own faults must not lose a result or a turn. */

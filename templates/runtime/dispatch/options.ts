@@ -11,6 +11,7 @@ export interface AnyTools extends Toolset {
   arguments: Record<string, unknown>;
   returns: Record<string, unknown>;
   progress: Record<string, unknown>;
+  answers: Record<string, unknown>;
   choices: Choices;
 }
 
@@ -41,7 +42,11 @@ export interface ResultLimits {
 }
 
 /** The options that mean the same wherever a tool runs. */
-export interface CallSettings<T extends Toolset, Only = NameOrGroup<T>>
+export interface CallSettings<
+  T extends Toolset,
+  Only = NameOrGroup<T>,
+  Asked = never,
+>
   extends ArgumentLimits, ResultLimits {
   /** `false` runs even `@readonly` calls one at a time. */
   parallel?: boolean | undefined;
@@ -50,7 +55,7 @@ export interface CallSettings<T extends Toolset, Only = NameOrGroup<T>>
   /** Wraps each function, after parsing and approval. The first is outermost. */
   middleware?: readonly Middleware<T, NoInfer<Only>>[] | undefined;
   /** For display and logs. What it throws is ignored. */
-  onEvent?: ((event: ToolEvent<T>) => unknown) | undefined;
+  onEvent?: ((event: ToolEvent<T, Asked>) => unknown) | undefined;
 }
 
 /** Which tools a request has. */
@@ -69,9 +74,13 @@ export interface Decisions {
   external?: Readonly<Record<string, unknown>> | undefined;
 }
 
-export type DispatchOptions<T extends Toolset, Only = NameOrGroup<T>> = {
+export type DispatchOptions<
+  T extends Toolset,
+  Only = NameOrGroup<T>,
+  Asked = never,
+> = {
   signal?: Signal | undefined;
-} & CallSettings<T, Only> &
+} & CallSettings<T, Only, Asked> &
   Offer<Only> &
   Decisions &
   NeededOptions<T, Only>;

@@ -11,6 +11,8 @@ export interface Toolset {
   returns: object;
   /** What each generator yields, by tool name. */
   progress: object;
+  /** Each type that is marked `@answer`, by its name. */
+  answers?: object;
   context: object;
   choices: object;
   /** Each part of the context or the choices, and the tools and groups that use it. */

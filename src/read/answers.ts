@@ -1,0 +1,104 @@
+import { ts } from "ts-morph";
+import type { Answer } from "../model/answer.js";
+import { combineAnnotations } from "./comments/annotations.js";
+import { membersOf } from "./read-context.js";
+import type { ToolDeclaration } from "./tools/declarations.js";
+import { Refusal } from "./types/problem.js";
+import type { ShapeReader } from "./types/shapes.js";
+import type { TypeOrigin } from "./types/type-origin.js";
+
+type TypeDeclaration = ts.TypeAliasDeclaration | ts.InterfaceDeclaration;
+
+/** Reads the types that are marked `@answer`, as the types of arguments are read. */
+export function readAnswers(
+  reader: ShapeReader,
+  marks: ToolDeclaration[],
+): Answer[] {
+  return marks.flatMap((mark) => readAnswer(reader, mark) ?? []);
+}
+
+function readAnswer(
+  reader: ShapeReader,
+  { node, tag }: ToolDeclaration,
+): Answer | undefined {
+  const { reading } = reader;
+  const refuse = (message: string, fix: string) =>
+    void reading.error(reading.positionOf(node, tag.offset), message, fix);
+  if (!ts.isTypeAliasDeclaration(node) && !ts.isInterfaceDeclaration(node))
+    return refuse(
+      "@answer is for a type or an interface.",
+      "Mark one that stands for this, such as `export type Reply = z.infer<typeof reply>`.",
+    );
+  if (node.typeParameters)
+    return refuse(
+      `An @answer needs one schema, and ${node.name.text} is generic.`,
+      "Mark a type that gives it its type arguments.",
+    );
+  if (/\s/.test(tag.value))
+    return refuse(
+      "Only the answer's name may follow @answer on its line.",
+      "Put the description above the tag.",
+    );
+  const symbol = reading.symbolAt(node.name)!;
+  const path = exportPath(reading.checker, node.getSourceFile(), symbol);
+  if (!path)
+    return refuse(
+      `@answer needs \`${node.name.text}\` to be exported, so that the generated code can name it.`,
+      "Add `export` in front of it.",
+    );
+
+  const name = (reader.tool = tag.value || node.name.text);
+  const type = reading.checker.getDeclaredTypeOfSymbol(symbol);
+  const shape = reader.under(node.name.text, node, () =>
+    reader.read(membersOf(type), originOf(reader, node, symbol)),
+  );
+  if (!(shape instanceof Refusal))
+    return { name, source: reading.positionOf(node.name), shape, path };
+  for (const error of shape.toErrors(reading, name, node))
+    reading.report(error);
+  return undefined;
+}
+
+/** What following a reference to the declaration would give. */
+function originOf(
+  { source, notes }: ShapeReader,
+  node: TypeDeclaration,
+  symbol: ts.Symbol,
+): TypeOrigin {
+  const isAlias = ts.isTypeAliasDeclaration(node);
+  const origin = source.follow({
+    node: isAlias ? node.type : node.name,
+    scope: undefined,
+  });
+  const own = symbol
+    .declarations!.filter(({ kind }) => kind === node.kind)
+    .map((declaration) => notes.of(declaration))
+    .reduce((all, each) => combineAnnotations(all, each));
+  return {
+    ...origin,
+    name: node.name.text,
+    notes: combineAnnotations(own, origin.notes),
+    symbol: isAlias ? origin.symbol : symbol,
+  };
+}
+
+/** The names that lead from a file's exports, through any namespaces, to a symbol. */
+function exportPath(
+  checker: ts.TypeChecker,
+  owner: ts.SourceFile | ts.ModuleDeclaration,
+  wanted: ts.Symbol,
+): string[] | undefined {
+  const module = checker.getSymbolAtLocation(
+    ts.isSourceFile(owner) ? owner : owner.name,
+  );
+  for (const exported of module?.exports?.values() ?? []) {
+    const isAlias = exported.flags & ts.SymbolFlags.Alias;
+    const target = isAlias ? checker.getAliasedSymbol(exported) : exported;
+    if (target === wanted) return [exported.name];
+    const namespace =
+      !isAlias && target.declarations?.find(ts.isModuleDeclaration);
+    const inner = namespace && exportPath(checker, namespace, wanted);
+    if (inner) return [exported.name, ...inner];
+  }
+  return undefined;
+}

@@ -1,0 +1,23 @@
+import {
+  EARLY_GEMINI,
+  type AnswerWire,
+} from "../../runtime/conversation/answering.js";
+
+export const answerWire: AnswerWire = {
+  ownFormat: ({ config }) =>
+    config?.responseSchema
+      ? "config.responseSchema"
+      : !!config?.responseJsonSchema && "config.responseJsonSchema",
+  isNative: ({ model, config }, _format, hasTools) =>
+    !EARLY_GEMINI.test(model) || !(hasTools || config?.tools?.length),
+  withFormat: (request, { schema }) => ({
+    ...request,
+    config: {
+      ...request.config,
+      responseMimeType: "application/json",
+      responseJsonSchema: schema,
+    },
+  }),
+  canForce: true,
+  userMessage: (text) => ({ role: "user", parts: [{ text }] }),
+};

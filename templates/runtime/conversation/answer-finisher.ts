@@ -1,0 +1,115 @@
+import { ENVELOPE_KEY } from "../decode/answer-repairs.js";
+import { readAnswer, type AnswerParser } from "../decode/answers.js";
+import { isObject } from "../decode/decoder.js";
+import { JsonReader } from "../decode/json-reader.js";
+import type { ToolEvent } from "../dispatch/events.js";
+import { toolName } from "../dispatch/lookup.js";
+import type { AnyTools } from "../dispatch/options.js";
+import type { Adapter } from "./adapter.js";
+import type { AnswerWire } from "./answering.js";
+import type { Finisher, LoopOptions } from "./loop.js";
+import type { Turn } from "./turn.js";
+
+type RunEvent = ToolEvent<AnyTools, string>;
+
+/** One run's way to its answer. */
+export class AnswerFinisher implements Finisher {
+  answer: unknown = undefined;
+  readonly toolName: string | undefined;
+  readonly lastChoice: Finisher["lastChoice"];
+  private preview: JsonReader | undefined;
+  private isReasoning = false;
+  private readonly parser: AnswerParser;
+  private readonly wire: AnswerWire;
+  private readonly options: LoopOptions;
+
+  constructor(
+    parser: AnswerParser,
+    wire: AnswerWire,
+    options: LoopOptions,
+    finalName: string | undefined,
+  ) {
+    this.parser = parser;
+    this.wire = wire;
+    this.options = options;
+    this.toolName = finalName;
+    const forced = wire.canForce ? { name: finalName! } : "auto";
+    this.lastChoice = finalName ? forced : "none";
+  }
+
+  startTurn(): void {
+    this.preview = undefined;
+    this.isReasoning = false;
+  }
+
+  /** What the caller hears in place of an event. */
+  heard(event: RunEvent): RunEvent[] {
+    if (event.type === "text") return [event, ...this.previewOf(event.text)];
+    if (!("id" in event) || event.name !== this.toolName) return [event];
+    return event.type === "call_delta" ? this.delta(event.partial) : [];
+  }
+
+  /** Starts afresh at a bracket after any value, as commentary may have had one. */
+  private previewOf(text: string): RunEvent[] {
+    if (/<\/?think/.test(text)) this.isReasoning = !text.includes("</think");
+    if (this.isReasoning) return [];
+    if (!this.preview || this.preview.isDone) {
+      const start = text.search(/[[{]/);
+      if (start < 0) return [];
+      this.preview = new JsonReader(128);
+      text = text.slice(start);
+    }
+    this.preview.push(text);
+    return this.delta(this.preview.value);
+  }
+
+  private delta(value: unknown): RunEvent[] {
+    const { name, root } = this.parser;
+    const isEnvelope = root !== "object" && isObject(value);
+    const partial = isEnvelope ? value[ENVELOPE_KEY] : value;
+    return partial === undefined
+      ? []
+      : [{ type: "answer_delta", name, partial }];
+  }
+
+  isAnswer({ stop, calls }: Turn): boolean {
+    const isFinal = calls.every(({ name }) => toolName(name) === this.toolName);
+    return stop === "end" || (stop === "tool_calls" && isFinal);
+  }
+
+  async judge(
+    turn: Turn,
+    adapter: Adapter,
+    messages: unknown[],
+    mayRetry: boolean,
+  ): Promise<boolean> {
+    const { parser, wire, toolName: name } = this;
+    const { calls } = turn;
+    const raw = calls[0]
+      ? calls[0].arguments
+      : (wire.finalText?.(turn.messages) ?? turn.text);
+    const parsed = await readAnswer(parser, raw, this.options, {
+      timing: "wait",
+      isEnveloped: parser.root !== "object",
+    });
+    const ok = parsed.ok && calls.length <= 1;
+    if (parsed.ok === true && ok) this.answer = parsed.value;
+
+    const problem =
+      parsed.ok === false ? parsed.error.message : "Give one answer only.";
+    const request = name
+      ? `Call ${name} with the whole answer.`
+      : "Send the whole answer again, as JSON alone.";
+    const text = ok ? "Received." : `${problem}\n${request}`;
+    const results = calls.map(({ id, echo }) => ({
+      id,
+      echo,
+      name: name!,
+      ok,
+      text,
+    }));
+    if (results.length > 0) messages.push(...adapter.answer(results));
+    else if (!ok && mayRetry) messages.push(wire.userMessage(text));
+    return ok;
+  }
+}
