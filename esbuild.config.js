@@ -39,6 +39,15 @@ await build({
   plugins: [requireTsMorph],
 });
 
+// CommonJS, which Jest can require and an ES module can import.
+await build({
+  entryPoints: ["src/testing/index.ts"],
+  outfile: join(outdir, "testing.cjs"),
+  bundle: true,
+  platform: "node",
+  target: "node20",
+});
+
 // The package's types: the entry point's declarations, and those that they import.
 const all = mkdtempSync(join(tmpdir(), "toolwright-types-"));
 const flags =
@@ -50,6 +59,7 @@ execFileSync(
   ["node_modules/typescript/bin/tsc", ...flags, all],
   { stdio: "inherit" },
 );
+cpSync(join(all, "src/testing/index.d.ts"), join(outdir, "testing.d.cts"));
 const needed = new Set(["index.d.ts"]);
 for (const file of needed) {
   const path = join(all, "src", file);

@@ -8,8 +8,8 @@ import type { JsonObject } from "../model/json.js";
 import type { Dialect } from "./dialect.js";
 import { simplifyPattern } from "./simple-pattern.js";
 
-/** A grammar has a rule for each repetition, and llama.cpp refuses this many. */
-const TOO_MANY_REPEATS = 2000;
+/** A grammar has a rule for each repetition, and llama.cpp refuses near 2,000. */
+const MAX_COUNT = 1000;
 
 export interface PlacedConstraints {
   keywords: JsonObject;
@@ -32,7 +32,7 @@ export function placeConstraints(
       keywords.type = "integer";
       continue;
     }
-    const fitted = forGrammar(name, bound);
+    const fitted = forGrammar(name, bound, !!constraints?.integer);
     isPortable &&= fitted?.bound === bound;
     const sent = dialect.fitsGrammars ? fitted : { bound, isExact: true };
     const isKept = sent && dialect.keeps(name, sent.bound);
@@ -51,12 +51,16 @@ export function placeConstraints(
 function forGrammar(
   name: ConstraintName,
   bound: Bound,
+  isInteger: boolean,
 ): { bound: Bound; isExact: boolean } | undefined {
   if (name === "pattern") {
     const simple = simplifyPattern(String(bound));
     return simple && { bound: simple.pattern, isExact: simple.isExact };
   }
   const isCount = /^m(in|ax)(Length|Items)$/.test(name);
-  if (isCount && Number(bound) >= TOO_MANY_REPEATS) return undefined;
+  if (isCount && Number(bound) > MAX_COUNT) return undefined;
+  // llama.cpp reads an integer's bounds into 64 bits.
+  if (isInteger && Math.abs(Number(bound)) > Number.MAX_SAFE_INTEGER)
+    return undefined;
   return { bound, isExact: true };
 }

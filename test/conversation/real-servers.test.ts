@@ -1,5 +1,6 @@
 // Where real traffic departs from the official shapes, and the providers' own rules.
 import { describe, expect, test } from "vitest";
+import { scriptedClient } from "../../src/testing/index.js";
 import { frozen, loadShop, PROVIDERS } from "./shop.js";
 import { call, calling, saying, WIRES } from "./wires/index.js";
 
@@ -105,6 +106,58 @@ describe("runs share nothing", () => {
     },
   );
 });
+
+test.each(["anthropic", "gemini", "gemini-interactions", "bedrock"])(
+  "a function that changes its arguments leaves the history of %s alone",
+  async (id) => {
+    const middleware = [
+      (made, next) => ((made.arguments.id = "changed"), next()),
+    ];
+    const client = scriptedClient(id, [
+      { calls: [{ name: "find_order", arguments: { id: "A1" } }] },
+      {},
+    ]);
+    const { messages } = await play(id, [], { client, middleware });
+    expect(JSON.stringify(messages[1])).toContain("A1");
+  },
+);
+
+test.each([
+  [
+    "anthropic",
+    "content",
+    { type: "tool_use", id: "a", name: "click", input: {} },
+    { toolset_name: "browser" },
+  ],
+  [
+    "openai-responses",
+    "output",
+    { type: "function_call", call_id: "a", name: "clear_notes" },
+    { caller: { type: "program", caller_id: "p" } },
+  ],
+])(
+  "a result on %s repeats where its call came from",
+  async (id, key, item, origin) => {
+    const reply = {
+      ...WIRES[id].whole(calling(FIND)),
+      [key]: [{ ...item, ...origin }],
+    };
+    const turn = out[id].parseResponse(reply);
+    const results = await out.dispatchAll(turn.calls, {
+      context: { shop: { ran: [] } },
+    });
+    const request = WIRES[id].request([
+      WIRES[id].prompt("Hi"),
+      ...turn.messages,
+    ]);
+    const resumed = await play(id, [DONE], { request });
+    for (const answer of [
+      out[id].formatResults(results)[0],
+      resumed.messages[2],
+    ])
+      expect(answer.content?.[0] ?? answer).toMatchObject(origin);
+  },
+);
 
 describe("how a turn ends", () => {
   test.each(["eos", "eos_token", "end", "end_turn", "stop_sequence", "STOP"])(
@@ -268,6 +321,13 @@ describe("chat", () => {
     });
   });
 
+  test("a channel token after the name is dropped", async () => {
+    const glued = calling({ ...FIND, name: "find_order<|channel|>commentary" });
+    expect(
+      (await play("openai", [streamed("openai", glued), DONE])).ran,
+    ).toEqual(["find A1"]);
+  });
+
   test("a stream's own fields do not go back", async () => {
     const stream = [
       chunk({ channel: "final", reasoning: "Hm.", content: "Hi" }, "stop"),
@@ -386,6 +446,25 @@ describe("responses", () => {
     const request = { input: [...first.messages, answer], conversation: "c" };
     const second = await play(id, [DONE], { request });
     expect(second.bodies[0].input).toEqual([first.messages.at(-1), answer]);
+  });
+
+  test("reads events that have no index, each item once", async () => {
+    const turn = { ...calling(FIND, call("b", "clear_notes")), text: "Hm." };
+    const events = streamed(id, turn).map((event) => ({
+      ...event,
+      output_index: undefined,
+    }));
+    const run = await play(id, [events, DONE]);
+    expect(run.ran).toEqual(["find A1", "clear all"]);
+    expect(run.messages).toEqual((await play(id, [turn, DONE])).messages);
+  });
+
+  test("a completed response with a cut call runs nothing", async () => {
+    const cut = { ...find, call_id: "b", arguments: '{"id' };
+    expect(await play(id, [reply(find, cut)])).toMatchObject({
+      stop: "truncated",
+      ran: [],
+    });
   });
 
   test("goes on past calls that the server answers", async () => {

@@ -1,5 +1,4 @@
 import Anthropic from "@anthropic-ai/sdk";
-import OpenAI from "openai";
 import {
   afterEach,
   beforeEach,
@@ -8,6 +7,7 @@ import {
   test,
   vi,
 } from "vitest";
+import { scriptedClient } from "../../src/testing/index.js";
 import {
   anthropicAssistant,
   chooseAssistant,
@@ -50,24 +50,14 @@ test("the provider that has both a key and a model is chosen", () => {
   });
 });
 
-/** An OpenAI client whose model asks for a refund, then only talks. */
-function refundingClient(requests) {
-  const call = {
-    name: "refund_order",
-    arguments: '{"orderId":"ord_1","cents":5,"reason":"late"}',
-  };
-  async function fetch(_url, { body }) {
-    const choice =
-      requests.push(JSON.parse(body)) === 1
-        ? {
-            delta: { tool_calls: [{ index: 0, id: "1", function: call }] },
-            finish_reason: "tool_calls",
-          }
-        : { delta: { content: "Done." }, finish_reason: "stop" };
-    const chunk = JSON.stringify({ choices: [{ index: 0, ...choice }] });
-    return new Response(`data: ${chunk}\n\ndata: [DONE]\n\n`);
-  }
-  return new OpenAI({ apiKey: "none", baseURL: "http://127.0.0.1", fetch });
+/** The model asks for a refund, then only talks. */
+function refundingClient() {
+  const refund = { orderId: "ord_1", cents: 5, reason: "late" };
+  return scriptedClient("openai", [
+    { calls: [{ name: "refund_order", arguments: refund }] },
+    { text: "Done." },
+    { text: "Done." },
+  ]);
 }
 
 test.each([
@@ -77,22 +67,22 @@ test.each([
   [[""], 0],
   [[], 0],
 ])("the answer %j pays %i refunds", async (answer, refunds) => {
-  const requests = [];
-  const assistant = openaiAssistant(refundingClient(requests), "m");
+  const client = refundingClient();
+  const assistant = openaiAssistant(client, "m");
   await converse(assistant, scriptedUser("Refund it.", ...answer), context);
   expect(refundOrder).toHaveBeenCalledTimes(refunds);
-  expect(requests).toHaveLength(2);
+  expect(client.requests).toHaveLength(2);
 });
 
 test("a later question carries the conversation so far", async () => {
-  const requests = [];
-  const assistant = openaiAssistant(refundingClient(requests), "m");
+  const client = refundingClient();
+  const assistant = openaiAssistant(client, "m");
   await converse(
     assistant,
     scriptedUser("Refund it.", "y", "Thanks."),
     context,
   );
-  expect(requests[2].messages.map(({ role }) => role)).toEqual([
+  expect(client.requests[2].messages.map(({ role }) => role)).toEqual([
     "system",
     "user",
     "assistant",

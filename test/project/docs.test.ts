@@ -28,7 +28,10 @@ test.each(pages.filter(({ samples }) => samples.length > 0))(
       code,
     ]);
     const p = project(Object.fromEntries(files), {
-      paths: { toolwright: [join(ROOT, "dist/types/index.d.ts")] },
+      paths: {
+        toolwright: [join(ROOT, "dist/types/index.d.ts")],
+        "toolwright/testing": [join(ROOT, "dist/testing.d.cts")],
+      },
     });
     const { diagnostics } = samples.some((code) => code.includes("@tool"))
       ? await p.generate(...PROVIDER_IDS)

@@ -10,6 +10,7 @@ const ALLOWED = {
   model: ["templates"],
   support: ["model"],
   schema: ["model"],
+  testing: [],
   diff: ["model", "schema", "import", "templates"],
   providers: ["model", "schema"],
   config: [...PLUMBING, "providers"],

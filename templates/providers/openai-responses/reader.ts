@@ -46,6 +46,7 @@ interface Event extends Pick<Reply, "error"> {
   type: string;
   response?: Reply;
   output_index?: number;
+  item_id?: string;
   item?: Message;
   delta?: string;
   arguments?: string;
@@ -54,7 +55,7 @@ interface Event extends Pick<Reply, "error"> {
 
 /** A status, or the reason for the status `incomplete`. */
 const STOPS: Stops = {
-  completed: "complete",
+  completed: "end",
   incomplete: "truncated",
   max_output_tokens: "truncated",
   max_messages: "truncated",
@@ -94,14 +95,31 @@ interface Slot {
 }
 
 export function reader(turn: TurnBuilder): Reader<Message> {
-  const slots = new Map<number | undefined, Slot>();
+  const slots = new Map<number, Slot>();
+  /** By an item's id, and by its call's. */
+  const indexes = new Map<string | undefined, number>();
 
-  function start(index: number | undefined, item: Message): Slot {
+  function indexOf({ type, id, call_id }: Message): number | undefined {
+    return indexes.get(type === "function_call" ? call_id || id : id);
+  }
+
+  /** llama.cpp numbers no events, so their ids or their order must do. */
+  function placeOf({ type, output_index, item, item_id }: Event): number {
+    if (output_index !== undefined) return output_index;
+    if (type === "response.output_item.added") return slots.size;
+    const known = item ? indexOf(item) : indexes.get(item_id);
+    const last = slots.size - 1;
+    return known ?? (slots.get(last)?.done === false ? last : slots.size);
+  }
+
+  function start(index: number, item: Message): Slot {
     const isCall = item.type === "function_call";
     const call = isCall
       ? turn.open(item.call_id, calledName(turn.table, item), item.arguments)
       : undefined;
     if (call) call.echo = echoOf(item);
+    if (item.id) indexes.set(item.id, index);
+    if (call && item.call_id) indexes.set(item.call_id, index);
     const slot = { item, call, text: "", done: false };
     slots.set(index, slot);
     return slot;
@@ -113,7 +131,7 @@ export function reader(turn: TurnBuilder): Reader<Message> {
     call.text = withoutEmptyPrefix(whole) || call.text;
   }
 
-  function complete(index: number | undefined, item: Message) {
+  function complete(index: number, item: Message) {
     const slot = slots.get(index) ?? start(index, item);
     if (slot.done || slot.item.type !== item.type) return;
     Object.assign(slot, { item, done: true });
@@ -155,17 +173,10 @@ export function reader(turn: TurnBuilder): Reader<Message> {
   function response({ id, status, output, usage, ...rest }: Reply) {
     turn.responseId = id;
     if (rest.error) turn.end("error", rest.error.message);
-    turn.endWith(STOPS, rest.incomplete_details?.reason ?? status);
     // The last event repeats what was streamed, not always at the same index.
-    const streamed = new Map(
-      [...slots].map(([index, { item }]) => [item.call_id, index]),
-    );
-    output?.forEach((item, index) =>
-      complete(
-        item.call_id ? (streamed.get(item.call_id) ?? index) : index,
-        item,
-      ),
-    );
+    const streamed = output?.map(indexOf);
+    output?.forEach((item, at) => complete(streamed?.[at] ?? at, item));
+    turn.endWith(STOPS, rest.incomplete_details?.reason ?? status);
     for (const { item, call } of slots.values()) {
       if (call && isCut(item)) turn.end("truncated");
     }
@@ -179,7 +190,8 @@ export function reader(turn: TurnBuilder): Reader<Message> {
   }
 
   function event(sent: Event) {
-    const { type, output_index: index, item, delta } = sent;
+    const { type, item, delta } = sent;
+    const index = placeOf(sent);
     const slot = slots.get(index);
     switch (type) {
       case "response.function_call_arguments.delta":
