@@ -20,7 +20,7 @@ import { checkContext } from "./check/context.js";
 import { checkTools } from "./check/names.js";
 import { checkValues } from "./check/values.js";
 import { SourceReader, type ReadOptions } from "./read/index.js";
-import { NATURAL } from "./schema/dialect.js";
+import { NATURAL, PORTABLE } from "./schema/dialect.js";
 import { isDescribable, resultSchema } from "./schema/result.js";
 import { writeSchema } from "./schema/write.js";
 
@@ -119,6 +119,7 @@ export async function runPasses(
       spec.examples.map(({ value }) => value),
     ),
     inputSchema: writeSchema(spec.arguments, NATURAL).schema,
+    portableSchema: writeSchema(spec.arguments, PORTABLE).schema,
     strictSchema: typeof strict[i] === "string" ? strict[i] : strict[i]!.schema,
     outputSchema: isDescribable(spec.result)
       ? resultSchema(spec.result)

@@ -11,7 +11,8 @@ export interface ParsedTool {
   spec: Tool;
   /** All that the model is told of the tool, beside its schema. */
   description: string;
-  inputSchema: JsonObject;
+  /** In the form that any server takes, since a framework passes it on. */
+  portableSchema: JsonObject;
   /** OpenAI's strict form of the schema, or why it has none. */
   strictSchema: JsonObject | string;
 }
@@ -23,9 +24,9 @@ export function parseModule(
   extension: ImportExtension,
 ): Module {
   const rows = printMarked(
-    tools.map(({ spec, inputSchema, strictSchema, description }): Json => [
+    tools.map(({ spec, portableSchema, strictSchema, description }): Json => [
       spec.name,
-      inputSchema,
+      portableSchema,
       strictSchema,
       description,
     ]),
