@@ -25,6 +25,7 @@ const FLAG_BREAKS: Record<
     since: "a call is now denied unless it is approved",
   },
   defer: undefined,
+  external: { when: "added", since: "the caller must now supply the result" },
 };
 
 /** A tool whose result is not described has promised nothing. */

@@ -12,6 +12,7 @@ export const TOOL_FLAGS = [
   "destructive",
   "approval",
   "defer",
+  "external",
 ] as const;
 
 export type ToolFlag = (typeof TOOL_FLAGS)[number];
@@ -39,6 +40,10 @@ export interface ToolSpec extends Partial<Record<ToolFlag, true>> {
 export interface Tool extends ToolSpec {
   callee: Callee;
   parameters: Parameter[];
+  /** For an async generator, whose `return` is the result. */
+  generator?: { yields: Shape | undefined };
+  /** What an `@external` tool must be answered with, as `{ result }`. Absent for `void`. */
+  externalResult?: ObjectShape;
   /** The parameters and properties that a `@param` gives to the model on purpose. */
   documented: string[];
   /** Where the `@approval`, `@context` and `@hidden` tags that it took are written. */
@@ -77,6 +82,7 @@ export type Parameter =
   /** Parameters with the same `type` are known to have the same type. */
   | { from: "context"; key: string; type: string; optional: boolean }
   | { from: "signal" }
+  | { from: "callId" }
   /** An optional parameter that the model cannot or may not fill. */
   | { from: "nowhere"; name: string };
 

@@ -1,3 +1,4 @@
+import { CHOICES_KEYWORD } from "../model/choices.js";
 import {
   listConstraints,
   type Bound,
@@ -30,6 +31,10 @@ export function placeConstraints(
   for (const [name, bound] of listConstraints(constraints)) {
     if (name === "integer") {
       keywords.type = "integer";
+      continue;
+    }
+    if (name === "choices") {
+      keywords[CHOICES_KEYWORD] = bound;
       continue;
     }
     const fitted = forGrammar(name, bound, !!constraints?.integer);

@@ -47,6 +47,9 @@ const SCALARS = ["string", "number", "boolean", "null"];
 /** A longer enum is looked up in a set. */
 const MAX_SCANNED = 16;
 
+const typeNameOf = (tool: string): string =>
+  pascalCase(tool).replace(/^\d/, "Tool$&");
+
 /** Writes `decoders.ts`: for each shape, one function that checks a value and builds it. */
 export class DecoderWriter {
   readonly imports = new RuntimeImports();
@@ -61,17 +64,22 @@ export class DecoderWriter {
   readonly #exported: Set<Shape>;
 
   constructor(tools: Tool[]) {
-    const roots = tools.map((tool) => tool.arguments);
+    const roots = tools.flatMap((tool) =>
+      tool.externalResult
+        ? [tool.arguments, tool.externalResult]
+        : tool.arguments,
+    );
     this.#exported = new Set(roots);
     this.#names = new ShapeNames(roots);
     this.types = new TypePrinter(this.imports, this.#names);
   }
 
   forTool({ name, arguments: shape }: Tool): string {
-    return this.functionFor(
-      shape,
-      `${pascalCase(name).replace(/^\d/, "Tool$&")}Arguments`,
-    );
+    return this.functionFor(shape, `${typeNameOf(name)}Arguments`);
+  }
+
+  forExternalResult({ name, externalResult: shape }: Tool): string | undefined {
+    return shape && this.functionFor(shape, `${typeNameOf(name)}Reply`);
   }
 
   module(out: string, extension: ImportExtension): Module {

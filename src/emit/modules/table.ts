@@ -1,5 +1,6 @@
 import { relative } from "node:path";
 import { toPosix } from "../../support/tracked-fs.js";
+import { choiceKeysOf } from "../../model/choices.js";
 import type { Json } from "../../model/json.js";
 import { reachable } from "../../model/shape.js";
 import {
@@ -43,24 +44,17 @@ export function tableModule(
   const imports = new RuntimeImports();
   const files = new ToolFiles();
   const sourceNames = new Map<string, string>();
-  const decodes = tools.map((tool) => decoders.forTool(tool));
   const namespaces = tools.map((tool) => files.namespaceOf(tool));
   const projections = new ProjectionWriter(imports, namespaces);
   const rows = tools.map((tool, i) => {
     const { file } = tool.source;
     if (!sourceNames.has(file))
       sourceNames.set(file, oneLine(toPosix(relative(root, file))));
-    const fields = entry(
-      tool,
-      namespaces[i]!,
-      decodes[i]!,
-      imports,
-      projections,
-    );
+    const fields = entry(tool, namespaces[i]!, decoders, imports, projections);
     return `// ${sourceNames.get(file)}\n${imports.use("row")}(${quote(tool.name)}, ${fields}),`;
   });
   const bulk: Statement[] = [
-    ...toolTypes(tools, namespaces),
+    ...toolTypes(tools, namespaces, imports),
     ...projections.statements,
     {
       text: `export const table: ${imports.use("ToolTable")} = new Map([${block(rows).slice(1, -1)}]);`,
@@ -77,21 +71,53 @@ export function tableModule(
 function entry(
   tool: Tool,
   namespace: string,
-  decoder: string,
+  decoders: DecoderWriter,
   imports: RuntimeImports,
   projections: ProjectionWriter,
 ): string {
-  const { parameters, callee } = tool;
-  let decode = `decoders.${decoder}`;
+  const { parameters, callee, generator } = tool;
+  let decode = `decoders.${decoders.forTool(tool)}`;
   if ([...reachable(tool.arguments)].some(({ nominal }) => nominal))
     decode = `${imports.use("declared")}<ToolArguments[${quote(tool.name)}]>(${decode})`;
 
+  const needed = parameters.flatMap((parameter) =>
+    parameter.from === "context" && !parameter.optional ? parameter.key : [],
+  );
+  const lines = [
+    `decode: ${decode},`,
+    `run: ${tool.external ? receiver(tool, decoders, imports) : caller(tool, namespace, imports)},`,
+  ];
+  const set = (name: string, value: Json | undefined): void => {
+    if (Array.isArray(value) ? value.length > 0 : value)
+      lines.push(`${name}: ${printData(value!, undefined, 14)},`);
+  };
+  set("needs", callee.instance ? [callee.instance.key, ...needed] : needed);
+  set("choices", choiceKeysOf(tool.arguments));
+  set("label", tool.label);
+  set("groups", tool.groups);
+  TOOL_FLAGS.forEach((flag) => set(flag, tool[flag]));
+  set("timeout", tool.timeout);
+  lines.push(`result: ${projections.of(tool.result, tool.name)},`);
+  if (generator)
+    lines.push(
+      `progress: ${projections.of(generator.yields, `${tool.name}Progress`)},`,
+    );
+  return block(lines);
+}
+
+/** The function that calls the tool's own. */
+function caller(
+  tool: Tool,
+  namespace: string,
+  imports: RuntimeImports,
+): string {
+  const { parameters, callee, generator } = tool;
   const uses = (...sources: Parameter["from"][]) =>
     parameters.some(({ from }) => sources.includes(from));
   const offered = [
     uses("argument", "arguments") ? "args" : "_args",
     uses("context") || callee.instance ? "context: ToolContext" : "_context",
-    uses("signal") ? "call" : "_call",
+    uses("signal", "callId") || generator ? "call" : "_call",
   ];
   while (offered.at(-1)?.startsWith("_")) offered.pop();
   const target = callee.instance
@@ -102,24 +128,19 @@ function entry(
   );
   while (values.at(-1) === "undefined" && !callee.overload) values.pop();
 
-  const needed = parameters.flatMap((parameter) =>
-    parameter.from === "context" && !parameter.optional ? parameter.key : [],
-  );
-  const lines = [
-    `decode: ${decode},`,
-    `run: (${offered.join(", ")}) => ${target}(${values.join(", ")}),`,
-  ];
-  const set = (name: string, value: Json | undefined): void => {
-    if (Array.isArray(value) ? value.length > 0 : value)
-      lines.push(`${name}: ${printData(value!, undefined, 14)},`);
-  };
-  set("needs", callee.instance ? [callee.instance.key, ...needed] : needed);
-  set("label", tool.label);
-  set("groups", tool.groups);
-  TOOL_FLAGS.forEach((flag) => set(flag, tool[flag]));
-  set("timeout", tool.timeout);
-  lines.push(`result: ${projections.of(tool.result, tool.name)},`);
-  return block(lines);
+  const call = `${target}(${values.join(", ")})`;
+  return `(${offered.join(", ")}) => ${generator ? `${imports.use("drain")}(${call}, call)` : call}`;
+}
+
+/** For an `@external` tool, the function that checks the result that was brought. */
+function receiver(
+  tool: Tool,
+  decoders: DecoderWriter,
+  imports: RuntimeImports,
+): string {
+  const decoder = decoders.forExternalResult(tool);
+  const given = decoder ? `call, decoders.${decoder}` : "call";
+  return `(_args, _context, call) => ${imports.use("receive")}(${given})`;
 }
 
 function valueOf(
@@ -145,6 +166,8 @@ function valueOf(
       return access("context", parameter.key);
     case "signal":
       return "call.signal";
+    case "callId":
+      return "call.id";
     case "nowhere":
       return "undefined";
   }

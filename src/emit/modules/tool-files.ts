@@ -24,8 +24,11 @@ export class ToolFiles {
   /** Files whose code is called, not only their classes' methods on an instance. */
   readonly #called = new Set<string>();
 
-  namespaceOf({ source: { file }, callee }: Tool): string {
-    return this.namespaceOfModule(callee.specifier ?? file, !callee.instance);
+  namespaceOf({ source: { file }, callee, external }: Tool): string {
+    return this.namespaceOfModule(
+      callee.specifier ?? file,
+      !callee.instance && !external,
+    );
   }
 
   /** `file` may also be a package's specifier. */

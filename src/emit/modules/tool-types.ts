@@ -1,3 +1,4 @@
+import { choiceKeysOf } from "../../model/choices.js";
 import { resolve } from "../../model/shape.js";
 import type { Tool } from "../../model/tool.js";
 import {
@@ -8,9 +9,14 @@ import {
   typeKey,
   type Statement,
 } from "../print/code.js";
+import type { RuntimeImports } from "./runtime-imports.js";
 
 /** The types in `tools.ts`, each taken from the functions themselves. */
-export function toolTypes(tools: Tool[], namespaces: string[]): Statement[] {
+export function toolTypes(
+  tools: Tool[],
+  namespaces: string[],
+  imports: RuntimeImports,
+): Statement[] {
   const argumentTypes: string[] = [];
   const returnTypes: string[] = [];
   const progressTypes: string[] = [];
@@ -19,7 +25,12 @@ export function toolTypes(tools: Tool[], namespaces: string[]): Statement[] {
     const signature = signatureType(tool, namespaces[i]!);
     const key = typeKey(tool.name);
     argumentTypes.push(`${key}: ${argumentsType(tool, signature)};`);
-    returnTypes.push(`${key}: Awaited<ReturnType<${signature}>>;`);
+    const unwrap = tool.generator ? imports.use("Returned") : "Awaited";
+    returnTypes.push(`${key}: ${unwrap}<ReturnType<${signature}>>;`);
+    if (tool.generator)
+      progressTypes.push(
+        `${key}: ${imports.use("Yielded")}<ReturnType<${signature}>>;`,
+      );
     needs.add(tool, namespaces[i]!, signature);
   });
   const groups = new Set(tools.flatMap((tool) => tool.groups));
@@ -31,7 +42,7 @@ export function toolTypes(tools: Tool[], namespaces: string[]): Statement[] {
     "choices: ToolChoices;",
     "needs: ToolNeeds;",
     "group: ToolGroup;",
-    `external: never;`,
+    `external: ${unionOf(tools.flatMap((tool) => (tool.external ? tool.name : [])))};`,
   ];
   return [
     {
@@ -49,7 +60,7 @@ export function toolTypes(tools: Tool[], namespaces: string[]): Statement[] {
     {
       comment:
         "The values of the `@choices` strings, which the caller supplies.",
-      text: `export type ToolChoices = ${objectType([])};`,
+      text: `export type ToolChoices = ${objectType(needs.choiceMembers())};`,
     },
     {
       comment:
@@ -130,6 +141,8 @@ interface Want {
 /** Gathers what the tools want of the caller. */
 class Needs {
   readonly #context = new Map<string, Map<string, Want>>();
+  /** The tools and groups that use each list. */
+  readonly #choices = new Map<string, Set<string>>();
 
   add(tool: Tool, namespace: string, signature: string): void {
     const want = (
@@ -147,6 +160,11 @@ class Needs {
       for (const user of [tool.name, ...tool.groups]) wanted.users.add(user);
       this.#context.set(key, wants.set(identity, wanted));
     };
+    for (const key of choiceKeysOf(tool.arguments)) {
+      const users = this.#choices.get(key) ?? new Set();
+      for (const user of [tool.name, ...tool.groups]) users.add(user);
+      this.#choices.set(key, users);
+    }
     const { path, instance } = tool.callee;
     const instanceType = typeAt(namespace, [...path, "prototype"]);
     if (instance) want(instance.key, instanceType, instanceType, false);
@@ -170,12 +188,25 @@ class Needs {
     });
   }
 
+  choiceMembers(): string[] {
+    return Array.from(
+      this.#choices.keys(),
+      (key) => `${key}: readonly string[];`,
+    );
+  }
+
   members(): string[] {
-    return [...this.#context].flatMap(([key, wants]) =>
+    const choices = Array.from(
+      this.#choices,
+      ([key, users]) =>
+        `{ by: ${unionOf(users)}; choices: Pick<ToolChoices, ${quote(key)}> }`,
+    );
+    const context = [...this.#context].flatMap(([key, wants]) =>
       Array.from(wants.values(), ({ type, optional, users }) => {
         const member = `${typeKey(key)}${optional ? "?" : ""}: ${type}`;
         return `{ by: ${unionOf(users)}; context: { ${member} } }`;
       }),
     );
+    return [...context, ...choices];
   }
 }

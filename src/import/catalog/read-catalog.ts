@@ -38,6 +38,7 @@ const FLAG_FIELDS: Record<ToolFlag, string> = {
   destructive: "destructiveHint",
   approval: "needsApproval",
   defer: "deferLoading",
+  external: "external",
 };
 
 /** Reads any provider's catalog, or a `catalog.json`, into the model. */

@@ -44,9 +44,12 @@ export async function writeSource(
       name === tool.name ? "@tool" : `@tool ${tool.name}`,
       ...tagsOf(tool),
     ]);
+    const signature = `${name}(${parameter}): Promise<${result?.name ?? "unknown"}>`;
     parts.push(
       ...[args, result].flatMap((declared) => declared?.text ?? []),
-      `${comment}export async function ${name}(${parameter}): Promise<${result?.name ?? "unknown"}> {
+      tool.external
+        ? `${comment}export declare function ${signature};\n`
+        : `${comment}export async function ${signature} {
         throw new Error("${tool.name} is not written yet.");
       }\n`,
     );

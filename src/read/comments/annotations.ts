@@ -33,6 +33,7 @@ export interface ValueAnnotations {
   default?: Json | undefined;
   hidden?: boolean | undefined;
   context?: boolean | undefined;
+  callId?: boolean | undefined;
 }
 
 /** What holds for a value that has both notes, `outer` being the nearer. */
@@ -47,6 +48,7 @@ export function combineAnnotations(
     default: outer.default === undefined ? inner.default : outer.default,
     hidden: outer.hidden || inner.hidden,
     context: outer.context || inner.context,
+    callId: outer.callId || inner.callId,
   };
 }
 
@@ -88,6 +90,15 @@ export class AnnotationReader {
         );
       else if (tag.name === "hidden") notes.hidden = true;
       else if (tag.name === "context") notes.context = true;
+      else if (tag.name === "callId" && ts.isParameter(declaration))
+        Object.assign(notes, this.fromCallIdTag(tag, declaration, subject()));
+      else if (tag.name === "callId")
+        this.#complain(
+          tag,
+          declaration,
+          "@callId is for a parameter, so here the model would choose the value.",
+          "Give the function a string parameter of its own, with the tag.",
+        );
       else if (tag.name === "deprecated")
         add(`Deprecated. ${proseOf(tag)}`.trim());
       else if (tag.name === "default") {
@@ -120,6 +131,19 @@ export class AnnotationReader {
         "Loosen or remove one, and check their order.",
       );
     return notes;
+  }
+
+  /** `type` is that of the parameter which the tag is about. */
+  fromCallIdTag(tag: Tag, owner: ts.Node, type: ts.Type): ValueAnnotations {
+    const { checker } = this.#reading;
+    if (!checker.isTypeAssignableTo(checker.getStringType(), type))
+      this.#complain(
+        tag,
+        owner,
+        `@callId is for a string, and this is ${checker.typeToString(type)}.`,
+        "Declare the parameter as a string.",
+      );
+    return { callId: true };
   }
 
   #typeOf(declaration: ts.Node): ts.Type {

@@ -47,7 +47,7 @@ export function reportMisplacedTags(
       // With other capitals, `@Context()` is a decorator that a comment speaks of.
       const isMeant = GUARD_TAGS.includes(name.toLowerCase())
         ? GUARD_TAGS.includes(name) || file.text[index + written.length] !== "("
-        : RULE_TAGS.includes(name);
+        : RULE_TAGS.includes(name) || GUARD_TAGS.includes(name);
       if (
         !isMeant ||
         offsets.has(index) ||

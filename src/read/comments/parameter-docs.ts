@@ -9,6 +9,9 @@ export interface ParameterDoc extends Doc {
   offset: number;
 }
 
+/** In a function's comment, these name their parameters and belong to no `@param`. */
+export const NAMING_TAGS = ["context", "callId"];
+
 /** By the name that each gives, such as `query` or `options.limit`. */
 export function parameterDocs(doc: Doc): Map<string, ParameterDoc> {
   const docs = new Map<string, ParameterDoc>();
@@ -28,7 +31,7 @@ export function parameterDocs(doc: Doc): Map<string, ParameterDoc> {
         (parts?.[1] ?? parts?.[2] ?? "").replace(/^\.{3}|\[\]/g, ""),
         current,
       );
-    } else if (tag.name !== "context" && VALUE_TAGS.includes(tag.name))
+    } else if (!NAMING_TAGS.includes(tag.name) && VALUE_TAGS.includes(tag.name))
       current?.tags.push(tag);
     else current = undefined;
   }

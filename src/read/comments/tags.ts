@@ -3,9 +3,15 @@ import { TOOL_FLAGS } from "../../model/tool.js";
 import { nearMiss } from "../../support/spelling.js";
 
 /** The tags that keep something from the model. */
-export const GUARD_TAGS = ["hidden", "context", "approval"];
+export const GUARD_TAGS = ["hidden", "context", "approval", "callId"];
 
-export const VALUE_TAGS = [...CONSTRAINT_NAMES, "default", "hidden", "context"];
+export const VALUE_TAGS = [
+  ...CONSTRAINT_NAMES,
+  "default",
+  "hidden",
+  "context",
+  "callId",
+];
 const TOOL_TAGS = [
   ...TOOL_FLAGS,
   ..."tool param returns label group timeout deprecated example requireAny".split(

@@ -34,6 +34,7 @@ export function declarationOf(node: ts.Node): ts.Node {
 export function findTarget(
   reading: ReadContext,
   marked: ts.Node,
+  isExternal: boolean,
 ): Target | Obstacle {
   const { checker } = reading;
   const node = declarationOf(marked);
@@ -46,13 +47,18 @@ export function findTarget(
     ts.isPropertyAssignment(node) ||
     ts.isShorthandPropertyAssignment(node);
   if (!isCandidate) return NOT_A_FUNCTION;
-  if (
-    ts.getCombinedModifierFlags(node) & ts.ModifierFlags.Ambient ||
-    node.getSourceFile().isDeclarationFile
-  )
+  const isDeclared = !!(
+    ts.getCombinedModifierFlags(node) & ts.ModifierFlags.Ambient
+  );
+  if ((isDeclared && !isExternal) || node.getSourceFile().isDeclarationFile)
     return {
       message: "@tool is on a declaration that has no code.",
-      fix: "Put it on a function that calls this one.",
+      fix: "Put it on a function that calls this one. If it runs elsewhere, such as in a browser, declare it in a .ts file with @external.",
+    };
+  if (isExternal && !isDeclared)
+    return {
+      message: "This tool is @external, so its code would never run.",
+      fix: "Write it as `export declare function`, with no body, or remove @external.",
     };
   const callee = locate(checker, node);
   if ("message" in callee) return callee;
@@ -89,10 +95,12 @@ function obstacleToCalling(
   { path, instance }: Callee,
 ): Obstacle | undefined {
   const body = functionOf(node) as ts.FunctionDeclaration | undefined;
-  if (body?.asteriskToken)
+  const isAsync =
+    body && ts.getCombinedModifierFlags(body) & ts.ModifierFlags.Async;
+  if (body?.asteriskToken && !isAsync)
     return {
-      message: "@tool is on a generator, whose body would never run.",
-      fix: "Put it on a function that collects the values and returns them.",
+      message: "@tool is on a generator that is not async.",
+      fix: "Make it async, so that each `yield` is progress and its `return` is the result. Or collect the values and return them.",
     };
   const first = body?.parameters[0];
   const needsThis =

@@ -1,33 +1,72 @@
 import { ts } from "ts-morph";
 import { isOpenData, reachable, type Shape } from "../../model/shape.js";
-import { isUndefined, membersOf } from "../read-context.js";
+import type { Tool } from "../../model/tool.js";
+import { builtinName, isUndefined, membersOf } from "../read-context.js";
 import { readSlot } from "../types/collections.js";
 import { contentsOf } from "../types/contents.js";
+import {
+  GENERATOR_PARTS,
+  generatorPartOf,
+  isAsyncGenerator,
+  isGeneratorFunction,
+  type GeneratorPart,
+} from "../types/generators.js";
 import { LostTypes } from "../types/lost-types.js";
 import { Refusal } from "../types/problem.js";
 import { concealing } from "../types/result-objects.js";
 import type { ShapeReader } from "../types/shapes.js";
 import { functionOf, valueOf } from "./syntax.js";
 
+/** What a function gives once it is awaited, and where that type is written. */
+export function awaitedOf(
+  checker: ts.TypeChecker,
+  signature: ts.Signature,
+): { type: ts.Type; written: ts.Node | undefined } {
+  const returned = signature.getReturnType();
+  const type = checker.getAwaitedType(returned) ?? returned;
+  return { type, written: signature.declaration?.type };
+}
+
 export function readResult(
   reader: ShapeReader,
   signature: ts.Signature,
   declaration: ts.Node,
-): Shape | undefined {
-  const returned = signature.getReturnType();
-  const type = reader.reading.checker.getAwaitedType(returned) ?? returned;
-  return readOutput(reader, type, signature.declaration?.type, declaration);
+): Pick<Tool, "result" | "generator"> {
+  const { checker } = reader.reading;
+  const { type, written } = awaitedOf(checker, signature);
+  if (!isAsyncGenerator(type) && !isGeneratorFunction(functionOf(declaration)))
+    return { result: readOutput(reader, type, written, declaration) };
+  const read = (part: GeneratorPart) => {
+    const own = generatorPartOf(checker, type, part);
+    const isSpeltOut =
+      written &&
+      ts.isTypeReferenceNode(written) &&
+      builtinName(reader.reading.symbolOf(written.typeName))?.startsWith(
+        "Async",
+      );
+    const node = isSpeltOut
+      ? written.typeArguments?.[GENERATOR_PARTS[part]]
+      : undefined;
+    if (own) return readOutput(reader, own, node, declaration, part);
+    return void reader.reading.error(
+      reader.reading.positionOf(written ?? declaration),
+      "This generator's type does not say what it yields and returns.",
+      "Declare it as AsyncGenerator<Progress, Result>, or leave the type to inference.",
+    );
+  };
+  return { result: read("return"), generator: { yields: read("yield") } };
 }
 
 /**
  * The shape of what a tool gives, or nothing if it gives nothing. `written` is
  * where the type stands in the source, and `declaration` is the tool's.
  */
-export function readOutput(
+function readOutput(
   reader: ShapeReader,
   type: ts.Type,
   written: ts.Node | undefined,
   declaration: ts.Node,
+  part?: GeneratorPart,
 ): Shape | undefined {
   const { reading } = reader;
   if (type.flags & ts.TypeFlags.Never || membersOf(type).every(isUndefined))
@@ -35,7 +74,7 @@ export function readOutput(
   const site = written && { node: written, scope: undefined };
   let outcome = readSlot(reader, "", type, site);
   if (!(outcome instanceof Refusal)) {
-    const lost = findLostTypes(reader, outcome, type, declaration);
+    const lost = findLostTypes(reader, outcome, type, declaration, part);
     if (lost?.changesReading)
       outcome = readSlot(reader.knowing(lost), "", type, site);
     if (!(outcome instanceof Refusal))
@@ -65,6 +104,7 @@ function findLostTypes(
   shape: Shape,
   type: ts.Type,
   declaration: ts.Node,
+  part: GeneratorPart | undefined,
 ): LostTypes | undefined {
   const own = functionOf(declaration);
   const start =
@@ -73,7 +113,7 @@ function findLostTypes(
   const isOpen = isOpenData(shape);
   if (!isOpen && ![...reachable(shape)].some(({ kind }) => kind === "object"))
     return undefined;
-  const lost = new LostTypes(reader, isOpen);
+  const lost = new LostTypes(reader, isOpen, part);
   lost.visit(start, isOpen ? contentsOf(reader, type).hidden : undefined);
   return lost;
 }

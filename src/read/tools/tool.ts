@@ -9,11 +9,12 @@ import {
 } from "../../model/tool.js";
 import { suggest } from "../../support/spelling.js";
 import { declarationOf, findTarget, type Target } from "./callee.js";
+import { readExternalResult } from "./external.js";
 import { GuardReader } from "./guards/index.js";
 import { parametersOf } from "./signature-parameters.js";
 import { proseOf, unescape, type Tag } from "../comments/doc-comment.js";
 import type { ToolDeclaration } from "./declarations.js";
-import { parameterDocs } from "../comments/parameter-docs.js";
+import { NAMING_TAGS, parameterDocs } from "../comments/parameter-docs.js";
 import { readParameters } from "./parameters.js";
 import { withRequireAny } from "./require-any.js";
 import { readResult } from "./result.js";
@@ -86,12 +87,18 @@ function readTool(
     callee: target.callee,
     ...readParameters(readers.arguments, mark, parameters),
     ...guards,
-    result: readResult(readers.results, target.signature, declaration),
+    ...readResult(readers.results, target.signature, declaration),
     groups: [],
     examples: [],
   };
   for (const tag of mark.doc.tags)
     if (tag !== mark.tag) applyTag(reading, mark, tool, tag);
+  if (tool.external)
+    tool.externalResult = readExternalResult(
+      readers.arguments,
+      tool,
+      target.signature,
+    );
   return tool;
 }
 
@@ -106,7 +113,8 @@ function identify(
       message,
       fix,
     );
-  const target = findTarget(reading, mark.node);
+  const isExternal = mark.doc.tags.some(({ name }) => name === "external");
+  const target = findTarget(reading, mark.node, isExternal);
   if ("message" in target) return refuse(target.message, target.fix);
   if (/\s/.test(mark.tag.value))
     return refuse(
@@ -203,7 +211,7 @@ function applyTag(
     if ("kind" in outcome) tool.arguments = outcome;
     else reading.error(at(), outcome.message, outcome.fix);
   } else if (name === "example") readExample(reading, mark, tool, tag);
-  else if (name !== "context" && VALUE_TAGS.includes(name)) {
+  else if (!NAMING_TAGS.includes(name) && VALUE_TAGS.includes(name)) {
     const belongs = [...parameterDocs(mark.doc).values()].some(({ tags }) =>
       tags.includes(tag),
     );

@@ -9,6 +9,12 @@ import {
   literalOf,
   OPEN_TYPES,
 } from "./contents.js";
+import {
+  generatorPartOf,
+  isGeneratorFunction,
+  yieldsOf,
+  type GeneratorPart,
+} from "./generators.js";
 import { isObjectType } from "./hidden.js";
 import type { ShapeReader } from "./shapes.js";
 
@@ -34,11 +40,14 @@ export class LostTypes {
   readonly #checker: ts.TypeChecker;
   /** Without open data in the result, only the types of choices are asked for. */
   readonly #isOpen: boolean;
+  readonly #part: GeneratorPart | undefined;
   readonly #absorbed = new Map<object, Set<ts.Type>>();
   readonly #visited = new Map<ts.Node, Set<string | undefined>>();
   #changesReading = false;
 
-  constructor(reader: ShapeReader, isOpen: boolean) {
+  /** `part` says which of a generator's values is being followed. */
+  constructor(reader: ShapeReader, isOpen: boolean, part?: GeneratorPart) {
+    this.#part = part;
     this.#reader = reader;
     this.#checker = reader.reading.checker;
     this.#isOpen = isOpen;
@@ -79,7 +88,12 @@ export class LostTypes {
         if (!outer!.has(name)) this.concealed.add(name);
       if (isOpen) kept = hidden;
     }
-    const choices = choicesOf(node);
+    const yields =
+      this.#part === "yield" &&
+      ts.isFunctionLike(node) &&
+      !node.type &&
+      isGeneratorFunction(node);
+    const choices = yields ? yieldsOf(node) : choicesOf(node);
     if (choices) this.#noteChoice(node, choices);
     for (const part of choices ?? this.#partsOf(node, kept))
       this.visit(part, kept);
@@ -93,7 +107,10 @@ export class LostTypes {
       ? checker.getSignatureFromDeclaration(node)
       : own.getCallSignatures()[0];
     const type = signature?.getReturnType() ?? own;
-    return checker.getAwaitedType(type) ?? type;
+    const awaited = checker.getAwaitedType(type) ?? type;
+    return (
+      (this.#part && generatorPartOf(checker, awaited, this.#part)) ?? awaited
+    );
   }
 
   #noteChoice(node: ts.Node, choices: readonly ts.Node[]): void {
@@ -154,6 +171,7 @@ export class LostTypes {
     if (operand) return [operand];
     if (ts.isAwaitExpression(node) || ts.isSpreadElement(node))
       return [node.expression];
+    if (ts.isYieldExpression(node) && node.expression) return [node.expression];
     if (ts.isObjectLiteralExpression(node))
       return node.properties.flatMap((member) => {
         if (ts.isSpreadAssignment(member)) return member.expression;

@@ -257,6 +257,12 @@ export class ShapeReader {
 
   /** Applies each constraint to the shape, or the members of a union, that it fits. */
   constrain(shape: Shape, constraints: Constraints): ShapeOrRefusal {
+    const { choices, ...others } = constraints;
+    if (choices && shape.kind === "array") {
+      const items = this.constrain(shape.items, { choices });
+      if (items instanceof Refusal) return items;
+      return this.constrain({ ...shape, items }, others);
+    }
     if (shape.kind === "union") {
       const members = shape.members
         .map((member) => this.constrain(member, constraints))

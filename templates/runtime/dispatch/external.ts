@@ -1,4 +1,4 @@
-import { parse } from "../decode/arguments.js";
+import { parseEventually } from "../decode/arguments.js";
 import type { Decode } from "../decode/decoder.js";
 import type { Parsed } from "./calls.js";
 import { Execution } from "./execute.js";
@@ -24,13 +24,14 @@ export function acceptResult<Value>(parsed: Parsed<Value>): Value {
 }
 
 /** An `@external` tool's result. `decode` reads `{ result }`, unless it is void. */
-export function receive<Value>(
+export async function receive<Value>(
   execution: Execution,
   decode?: Decode<{ result?: Value }>,
-): Value | undefined {
+): Promise<Value | undefined> {
   const result = externalValue(execution);
   if (!decode) return undefined;
-  return acceptResult(parse({ decode }, { result }, execution.options)).result;
+  const parsing = parseEventually({ decode }, { result }, execution.options);
+  return acceptResult(await parsing).result;
 }
 
 /** Checks a value as an `@external` tool's result, apart from any call. */

@@ -79,6 +79,7 @@ export class GuardReader {
     const marked = doc ? this.#markedAsContext(node, doc, parameters) : [];
     // The tool's own `@param` tags are read with its arguments.
     const docs = doc && !isTool ? parameterDocs(doc) : undefined;
+    const idTags = this.#callIdTags(node, doc?.tags ?? [], namesOf(parameters));
     parameters.forEach((parameter, index) => {
       const { name = "", declaration } = parameter;
       const add = (
@@ -86,10 +87,10 @@ export class GuardReader {
         annotations: ValueAnnotations | undefined,
         isImplied = false,
       ) => {
-        const { context, hidden, constraints } = annotations ?? {};
-        if (context || hidden || constraints)
+        const { context, hidden, callId, constraints } = annotations ?? {};
+        if (context || hidden || callId || constraints)
           this.#placement.add({
-            annotations: { context, hidden, constraints },
+            annotations: { context, hidden, callId, constraints },
             parameter,
             index,
             route,
@@ -98,6 +99,12 @@ export class GuardReader {
           });
       };
       if (marked.includes(name)) add(node, { context: true });
+      const idTag = idTags.get(name);
+      if (idTag)
+        add(
+          node,
+          this.#reader.notes.fromCallIdTag(idTag, node, parameter.type()),
+        );
       const described = docs?.get(name);
       if (described) {
         this.#take(node, described.tags);
@@ -183,6 +190,24 @@ export class GuardReader {
         );
     });
     return names.filter((name) => marked.has(name));
+  }
+
+  /** Each `@callId key` in a function's comment, by the parameter that it names. */
+  #callIdTags(node: ts.Node, tags: Tag[], names: string[]): Map<string, Tag> {
+    const found = new Map<string, Tag>();
+    for (const tag of tags.filter(({ name }) => name === "callId")) {
+      this.#take(node, [tag]);
+      const name = tag.value.split(/\s/)[0]!;
+      if (name && names.includes(name)) found.set(name, tag);
+      else
+        this.#complain(
+          node,
+          tag.offset,
+          "@callId names no parameter of this function.",
+          "Write a string parameter's name right after the tag, or /** @callId */ before the parameter.",
+        );
+    }
+    return found;
   }
 
   #annotationsOfType(declaration: ts.Node): ValueAnnotations {

@@ -80,7 +80,8 @@ export class Placement {
     const { annotations, parameter, route, node } = rule;
     const target = this.#targetOf(rule);
     if (!target) return false;
-    if (annotations.context) {
+    if (annotations.callId) target.supplied ??= { from: "callId" };
+    else if (annotations.context) {
       // Either name could be meant as the key of the context.
       if (
         route.kind === "wrapper" &&
@@ -102,11 +103,10 @@ export class Placement {
   /** A wrapper may fill a guarded parameter itself, which is sound if all that the model sends goes elsewhere. */
   #reportUnplaced(rule: Rule): void {
     const { annotations, parameter, route, node, isImplied } = rule;
-    const tag = annotations.context
-      ? "@context"
-      : annotations.hidden
-        ? "@hidden"
-        : undefined;
+    const guard = (["context", "hidden", "callId"] as const).find(
+      (name) => annotations[name],
+    );
+    const tag = guard && `@${guard}`;
     if (!tag && route.kind === "overload") return;
     const positions = route.positions();
     const target = this.#targetOf(rule);
