@@ -72,17 +72,23 @@ test("throws a scripted error, and names a script that is too short", async () =
   expect(() => scriptedClient("mcp", [])).toThrow("Use one of openai,");
 });
 
-test("the package gives it to import and require, with types", () => {
+test("the package gives it to import and require, typed as a client", async () => {
   const use = `import { scriptedClient } from "toolwright/testing";
     console.log(scriptedClient("gemini", [{ text: "Hi" }]).requests.length);`;
+  const runs = PROVIDERS.map(
+    (id, at) => `import { run as run${at} } from "./generated/tools/${id}.js";
+      run${at}({ client: scriptedClient("${id}", []), request: { model: "m" } });`,
+  );
   const app = project({
-    "src/a.mts": use,
+    "src/tools.ts": "/** @tool */ export function ping() {}",
+    "src/a.mts": use + runs.join(""),
     "src/b.cts": use,
     "a.mjs": use,
     "b.cjs": `console.log(typeof require("toolwright/testing").scriptedClient);`,
   });
   fs.mkdirSync(join(app.dir, "node_modules"));
   fs.symlinkSync(ROOT, join(app.dir, "node_modules/toolwright"), "junction");
+  await app.generate(...PROVIDERS);
   expect([app.compile(), app.node("a.mjs").output]).toEqual(["", "0\n"]);
   // Jest cannot require an ES module, as Node can.
   expect(app.node("--no-experimental-require-module", "b.cjs").output).toBe(

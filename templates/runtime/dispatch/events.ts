@@ -82,7 +82,7 @@ type AnswerDelta<T extends Toolset, Asked> = {
 /** `Asked` names the answers that may be previewed. */
 export type ToolEvent<T extends Toolset, Asked = never> =
   | { type: "text"; text: string }
-  | { type: "reasoning"; text: string }
+  | { type: "reasoning"; text: string; label?: undefined }
   | { type: "call_start"; id: string; name: string; label: string }
   | CallDelta<T>
   | { type: "call_end"; id: string; name: string; label: string }

@@ -43,6 +43,7 @@ function redraw(line: string) {
 }
 
 function show(event: ToolEvent) {
+  if (event.type === "reasoning") return;
   if (event.type === "text") {
     stdout.write(event.text);
     isLineOpen = true;
