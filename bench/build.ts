@@ -1,8 +1,9 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { rmSync } from "node:fs";
+import { appendFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { drizzleApp, kyselyApp, UNRELATED_FILE, type App } from "./apps.js";
 import {
   BIN,
   OUT,
@@ -25,6 +26,13 @@ const PEER = [
   ),
 ];
 
+/** The whole project, less our output: the least that a compiler plugin such as typia costs. */
+const COMPILER = [
+  join(ROOT, "node_modules/typescript-6/bin/tsc"),
+  "-p",
+  "tsconfig.peer.json",
+];
+
 const SDKS = `import Anthropic from "@anthropic-ai/sdk";
 import { GoogleGenAI } from "@google/genai";
 import OpenAI from "openai";
@@ -42,6 +50,13 @@ function largeApp(): Project {
     ...Object.fromEntries(
       range(1500).map((i) => [`src/app/service${i}.ts`, service(i)]),
     ),
+    "src/types/index.ts": `export * from "./stay.js";\nexport * as money from "./money.js";\n`,
+    "src/types/stay.ts": "export interface Stay { nights: number }\n",
+    "src/types/money.ts": "export interface Price { cents: number }\n",
+    "src/tools/imported.ts": `import type * as types from "../types/index.js";
+export interface Quote { stay: import("../types/stay.js").Stay; price: types.money.Price }
+/** Quotes a stay. @tool */
+export function quote(quote: Quote): number { return quote.price.cents; }\n`,
     ...toolFiles(
       10,
       `import { Service49 } from "../app/service49.js";\nexport const service = new Service49();\n`,
@@ -63,13 +78,13 @@ function firstRun(
   });
 }
 
-function peakMemory(project: Project): Row {
+function peakMemory(work: string, project: Project, peerArgs: string[]): Row {
   project.write(
     "memory.cjs",
     'process.on("exit", () => console.log(process.resourceUsage().maxRSS));',
   );
   project.remove(OUT, "node_modules");
-  const [ours, peer] = [[BIN], PEER].map(
+  const [ours, peer] = [[BIN], peerArgs].map(
     (args) =>
       Number(
         project
@@ -80,7 +95,7 @@ function peakMemory(project: Project): Row {
       ) / 1024,
   );
   return {
-    work: "Peak memory, 1,000 tools",
+    work,
     ours: `${ours!.toFixed(0)} MB`,
     peer: `${peer!.toFixed(0)} MB`,
     ratio: peer! / ours!,
@@ -88,30 +103,28 @@ function peakMemory(project: Project): Row {
   };
 }
 
-async function watchedEdit(project: Project): Promise<Row> {
+async function watchedEdit(
+  work: string,
+  { project, toolFile, edited }: App,
+  peerArgs: string[],
+  target: number,
+): Promise<Row> {
   const watcher = spawn(process.execPath, [BIN, "--watch"], {
     cwd: project.dir,
     stdio: ["ignore", "pipe", "ignore"],
   });
-  const file = "src/tools/part50.ts";
-  const source = toolFiles(1000)[file]!;
   let edits = 0;
   try {
     await once(watcher.stdout, "data");
-    return await race("One edit under `--watch`, 1,000 tools", {
+    return await race(work, {
       before: () => sleep(1000),
-      ours: () => (
-        project.write(
-          file,
-          source.replace(
-            "guest: string;",
-            `guest: string; edit${edits++}?: 1;`,
-          ),
-        ),
-        once(watcher.stdout, "data")
-      ),
-      peer: () => project.node(...PEER),
-      target: 10,
+      ours: () => {
+        project.write(toolFile, edited(edits++));
+        return once(watcher.stdout, "data");
+      },
+      peer: () => project.node(...peerArgs),
+      target,
+      rounds: 3,
     });
   } finally {
     watcher.kill();
@@ -125,15 +138,15 @@ export async function* buildRows(): AsyncGenerator<Row> {
     largeApp(),
   ];
   yield firstRun("First generate, 40 tools", small, 2);
-  yield firstRun("First generate, 1,000 tools", large, 2);
-  yield peakMemory(large);
+  yield firstRun("First generate, 1,000 tools", large, 1.5);
+  yield peakMemory("Peak memory, 1,000 tools", large, PEER);
   yield firstRun(
     "40 tools in files that import three SDKs",
     new Project(toolFiles(40, SDKS)),
     4,
   );
   yield firstRun(
-    "10 tools in a 1,500-file app with its own Prettier style",
+    "11 tools in a 1,500-file app, with import types, barrels and its own Prettier style",
     app,
     2,
   );
@@ -141,9 +154,18 @@ export async function* buildRows(): AsyncGenerator<Row> {
     yield race(`\`${command}\` with nothing changed, 1,000 tools`, {
       ours: () => large.node(BIN, command),
       peer: () => large.node(...PEER),
-      target: 15,
+      target: 10,
     });
-  yield watchedEdit(large);
+  const toolFile = "src/tools/part50.ts";
+  const source = toolFiles(1000)[toolFile]!;
+  const edited = (count: number) =>
+    source.replace("guest: string;", `guest: string; edit${count}?: 1;`);
+  yield watchedEdit(
+    "One edit under `--watch`, 1,000 tools",
+    { project: large, toolFile, edited },
+    PEER,
+    10,
+  );
 
   const fromSdk = `import type OpenAI from "openai";\n/** Embeds. @tool */\nexport function embed(request: OpenAI.EmbeddingCreateParams): void { void request; }\n`;
   yield firstRun(
@@ -164,4 +186,46 @@ export async function* buildRows(): AsyncGenerator<Row> {
     undefined,
     emptyUserCache,
   );
+}
+
+/** Against the compiler, since ts-json-schema-generator cannot read an ORM's types. */
+export async function* appRows(): AsyncGenerator<Row> {
+  for (const [name, make] of [
+    ["Drizzle and zod app", drizzleApp],
+    ["Kysely app", kyselyApp],
+  ] as const) {
+    const app = make();
+    const { project } = app;
+    project.write(
+      "tsconfig.peer.json",
+      JSON.stringify({ extends: "./tsconfig.json", exclude: [OUT] }),
+    );
+    const sides = {
+      ours: () => project.node(BIN),
+      peer: () => project.node(...COMPILER),
+      rounds: 3,
+    };
+    let edits = 0;
+    yield race(`${name}, first run`, {
+      ...sides,
+      before: () => project.remove(OUT, "node_modules"),
+      target: 3.5,
+    });
+    yield race(`${name}, after an unrelated edit`, {
+      ...sides,
+      before: () =>
+        appendFileSync(
+          join(project.dir, UNRELATED_FILE),
+          `export const edit${edits++} = 1;\n`,
+        ),
+      target: 20,
+    });
+    yield watchedEdit(
+      `${name}, one tool edited under \`--watch\``,
+      app,
+      COMPILER,
+      20,
+    );
+    yield peakMemory(`${name}, peak memory`, project, COMPILER);
+  }
 }

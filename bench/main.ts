@@ -1,6 +1,6 @@
-// Usage: npm run bench [build] [parsing] [load] [results] [turns] [footprint] [search] [scaling]
+// Usage: npm run bench [build] [apps] [parsing] [load] [results] [turns] [footprint] [search] [scaling]
 import { cpus } from "node:os";
-import { buildRows } from "./build.js";
+import { appRows, buildRows } from "./build.js";
 import { footprintRows } from "./footprint.js";
 import { loadRows } from "./load.js";
 import { parsingRows } from "./parsing.js";
@@ -12,6 +12,7 @@ import { turnRows } from "./turns.js";
 
 const RACES = {
   build: buildRows,
+  apps: appRows,
   parsing: parsingRows,
   load: loadRows,
   results: resultRows,

@@ -2,8 +2,8 @@
 // found without the compiler: parsing every file of an app and its packages
 // takes seconds, and even loading the compiler takes longer than this.
 
-/** How a module is asked for: `from`, `export * from`, `import()` or `require()`. */
-export type ImportKind = "static" | "star" | "call" | "require";
+/** How a module is asked for: `import`, `export {} from`, `export * from`, `import()` or `require()`. */
+export type ImportKind = "static" | "export" | "star" | "call" | "require";
 
 export type Import = [specifier: string, kind: ImportKind];
 
@@ -65,6 +65,7 @@ export function outlineOf(path: string, text: string): Outline {
   let isModule = isJavaScript && /\brequire\(|\bexports\b/.test(text);
   let hasStatements = false;
   let hasGlobals = false;
+  let lastStatement: ImportKind = "static";
   let end = text.startsWith("#!") ? text.search(/$/m) : 0;
 
   const matchAt = (pattern: RegExp, offset = end) => {
@@ -86,6 +87,8 @@ export function outlineOf(path: string, text: string): Outline {
         outline.imports.push([specifier!, "static"]);
   };
   const readKeyword = (word: string, start: number): void => {
+    if (word === "import") lastStatement = "static";
+    else if (word === "export") lastStatement = "export";
     if (word === "global" || word === "export") {
       if (matchAt(word === "global" ? BLOCK : UMD_NAME)) hasGlobals = true;
       isModule ||= word === "export" && braces.length === 0;
@@ -101,7 +104,7 @@ export function outlineOf(path: string, text: string): Outline {
     else if (word === "from" && !isCall)
       outline.imports.push([
         name,
-        matchAt(AFTER_STAR, start) ? "star" : "static",
+        matchAt(AFTER_STAR, start) ? "star" : lastStatement,
       ]);
     else if (
       word === "require" &&

@@ -98,6 +98,11 @@ export class TrackedFs {
     return kind ?? (this.#leadsToOut(path) ? "directory" : undefined);
   }
 
+  /** In bytes. Not logged, so it may decide only how fast a run is. */
+  size(path: string): number {
+    return this.#entry(path)?.size ?? 0;
+  }
+
   realPath(path: string): string {
     return remember(this.#realPaths, path, () =>
       this.#entry(path) ? toPosix(realpathSync(path)) : path,
@@ -205,6 +210,7 @@ export class TrackedFs {
 
 interface Entry {
   kind: "file" | "directory";
+  size: number;
   /** Changes with the content. Empty while that cannot be relied on. */
   stamp: string;
 }
@@ -232,6 +238,7 @@ function entryAt(path: string): Entry | undefined {
   const isSettled = Date.now() - ctimeMs > tickMs;
   return {
     kind: stats.isDirectory() ? "directory" : "file",
+    size,
     stamp: isSettled ? `${ino} ${size} ${mtimeMs} ${ctimeMs}` : "",
   };
 }

@@ -467,12 +467,16 @@ export const AWKWARD_PROJECTS = {
     options: { types: ["node"] },
     shows: /root/,
   },
+  "a method that Node's types add to an old library": {
+    files: returns("[{ gift: 1 }].at(0)"),
+    options: { types: ["node"], lib: ["es2020"] },
+  },
   "globals that no tool uses": {
     files: {
       ...META,
       ...returns("{ gift: [1].map(String) }", "console.log(process.env);"),
     },
-    options: { lib: undefined },
+    options: { lib: undefined, types: ["node"] },
     closed: /globals|meta/,
   },
 };

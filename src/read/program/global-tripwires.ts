@@ -2,7 +2,9 @@
 // and few signatures need them. So globals are held back, and each use that
 // could reach one is turned into an import, which the checker is seen to follow.
 import { ts } from "ts-morph";
-import { LIBRARY_FOLDER } from "./library.js";
+import { mergingDeclarations } from "../../support/outline.js";
+import { isHostLibrary, LIBRARY_FOLDER, libraryText } from "./library.js";
+import type { Survey } from "./survey.js";
 
 /** The import that means: this needs the globals. */
 export const GLOBALS_MODULE = "toolwright:globals";
@@ -70,6 +72,28 @@ export class GlobalTripwires {
     const path = `${LIBRARY_FOLDER}/tripwires-${this.files.size}.d.ts`;
     this.files.set(path, lines.join("\n"));
   }
+}
+
+/** What the globals and the libraries of a host may add to the language's own. */
+export function heldBackDeclarations(
+  survey: Survey,
+  files: readonly ts.SourceFile[],
+): string[] {
+  const paths = files.map(({ fileName }) => fileName);
+  // Node's types give arrays and strings an `at`, which would trip nearly every run.
+  const hasAt = ["array", "string"].every((name) =>
+    paths.includes(`${LIBRARY_FOLDER}/lib.es2022.${name}.d.ts`),
+  );
+  const globals = [...survey.globals].filter(
+    (file) =>
+      !hasAt || !file.endsWith("/@types/node/compatibility/indexable.d.ts"),
+  );
+  return [
+    ...paths
+      .filter(isHostLibrary)
+      .flatMap((path) => mergingDeclarations(libraryText(path))),
+    ...globals.flatMap((file) => survey.outlineOf(file).globals ?? []),
+  ];
 }
 
 /** Such a word can name a property, but nothing global. */

@@ -1,11 +1,14 @@
 import { ts } from "ts-morph";
 import { counted } from "../../model/wording.js";
-import { mergingDeclarations } from "../../support/outline.js";
 import { shownPath } from "../../support/shown-path.js";
 import { isInPackage } from "../../support/tracked-fs.js";
 import { resolveLiteral } from "./compiler-host.js";
-import { GLOBALS_MODULE, GlobalTripwires } from "./global-tripwires.js";
-import { isHostLibrary, LIBRARY_FOLDER, libraryText } from "./library.js";
+import {
+  GLOBALS_MODULE,
+  GlobalTripwires,
+  heldBackDeclarations,
+} from "./global-tripwires.js";
+import { isHostLibrary, LIBRARY_FOLDER } from "./library.js";
 import type { Resolver } from "./resolver.js";
 import type { Survey } from "./survey.js";
 
@@ -13,6 +16,10 @@ import type { Survey } from "./survey.js";
 const REFERENCES = `${LIBRARY_FOLDER}/references.d.ts`;
 
 const LIBRARY_REFERENCE = /^\/\/\/\s*<reference lib=.*/gm;
+
+/** How many imports deep, and how much text, a guess may open. */
+const AHEAD_STEPS = 2;
+const AHEAD_BYTES = 1_000_000;
 
 /** Stands for the globals in the list of what was opened. */
 const GLOBALS = "the globals";
@@ -31,6 +38,8 @@ export class LazyProgram {
   readonly #resolver: Resolver;
   readonly #host: ts.CompilerHost;
   #survey: Survey;
+  /** Opened on a guess, and not needed so far. */
+  readonly #ahead = new Set<string>();
   #tripwires: GlobalTripwires | undefined;
   /** The files that the checker went to from each, in the last attempt. */
   #followed = new Map<string, Set<string>>();
@@ -71,6 +80,7 @@ export class LazyProgram {
         } catch (error) {
           if (isComplete()) throw error;
         }
+        this.#openAhead([...this.opened.keys()].slice(size));
       }
     } finally {
       this.#phase = "done";
@@ -79,7 +89,7 @@ export class LazyProgram {
 
   /** If called during an attempt, and the file was not open, another follows. */
   open(file: string, reason: string): void {
-    if (this.opened.has(file)) return;
+    if (this.opened.has(file) && !this.#ahead.delete(file)) return;
     this.opened.set(file, reason);
     const survey = this.#survey;
     const known = survey.globals.size;
@@ -128,12 +138,11 @@ export class LazyProgram {
 
   /** The files that the last reading of a file can have depended on. */
   dependenciesOf(file: string): Set<string> {
-    const actsFromAfar = (each: string) => {
-      const { globals, augments, declares } = this.#survey.outlineOf(each);
-      return globals || augments || declares;
-    };
     const files = [...this.opened.keys()].filter((each) => each !== GLOBALS);
-    const found = new Set([file, ...files.filter(actsFromAfar)]);
+    const found = new Set([
+      file,
+      ...files.filter((each) => this.#survey.actsFromAfar(each)),
+    ]);
     for (const each of found)
       for (const next of this.#followed.get(each) ?? []) found.add(next);
     return found;
@@ -150,7 +159,7 @@ export class LazyProgram {
     const files = program.getSourceFiles();
     const tripwires = (this.#tripwires ??= new GlobalTripwires(
       files.filter((file) => !isOwn(file)),
-      this.#heldBack(files),
+      heldBackDeclarations(this.#survey, files),
     ));
     if (tripwires.cover(files.filter(isOwn))) return this.#create();
     this.#openGlobals("a file may use them unnoticed");
@@ -208,6 +217,29 @@ export class LazyProgram {
     return module;
   }
 
+  /**
+   * A package's declarations import nothing but types, so the checker is likely
+   * to go on to those. Parsing some in vain costs less than another attempt.
+   */
+  #openAhead(needed: string[]): void {
+    const survey = this.#survey;
+    let [files, budget] = [needed, AHEAD_BYTES];
+    for (let step = 0; step < AHEAD_STEPS; step++) {
+      const next = new Set(
+        files.filter(isInPackage).flatMap((file) => survey.usedBy(file)),
+      );
+      files = [...next].filter(
+        (file) => !this.opened.has(file) && !survey.actsFromAfar(file),
+      );
+      for (const file of files) budget -= survey.sizeOf(file);
+      if (budget < 0) return;
+      for (const file of files) {
+        this.opened.set(file, "was likely to be needed next");
+        this.#ahead.add(file);
+      }
+    }
+  }
+
   #openAmbient(name: string, reason: string): void {
     for (const file of this.#survey.ambientModules.get(name) ?? [])
       this.open(file, reason);
@@ -237,19 +269,6 @@ export class LazyProgram {
         this.open(target, `${shownPath(file)} adds to it`);
       }
     }
-  }
-
-  #heldBack(files: readonly ts.SourceFile[]): string[] {
-    const survey = this.#survey;
-    const libraries = files
-      .map(({ fileName }) => fileName)
-      .filter(isHostLibrary);
-    return [
-      ...libraries.flatMap((path) => mergingDeclarations(libraryText(path))),
-      ...[...survey.globals].flatMap(
-        (file) => survey.outlineOf(file).globals ?? [],
-      ),
-    ];
   }
 
   #textOf(path: string): string | undefined {

@@ -35,6 +35,8 @@ export class Resolver {
   readonly #fs: TrackedFs;
   readonly #folder: string;
   readonly #typesCache: ts.TypeReferenceDirectiveResolutionCache;
+  readonly #formats = new Map<string, ts.ResolutionMode>();
+  readonly #modules = new Map<string, ts.ResolvedModuleFull | undefined>();
   readonly #linkedCaches = new Map<object, ts.ModuleResolutionCache>();
   /** The compiler takes two copies of one version of a package for the same. */
   readonly #firstCopies = new Map<string, ts.ResolvedModuleFull>();
@@ -62,6 +64,17 @@ export class Resolver {
   }
 
   module(
+    specifier: string,
+    from: string,
+    mode: ts.ResolutionMode,
+  ): ts.ResolvedModuleFull | undefined {
+    const key = `${mode} ${posix.dirname(from)} ${specifier}`;
+    if (!this.#modules.has(key))
+      this.#modules.set(key, this.#findModule(specifier, from, mode));
+    return this.#modules.get(key);
+  }
+
+  #findModule(
     specifier: string,
     from: string,
     mode: ts.ResolutionMode,
@@ -112,6 +125,12 @@ export class Resolver {
 
   /** Whether a file runs as an ES module or as CommonJS. */
   formatOf(file: string): ts.ResolutionMode {
+    if (!this.#formats.has(file))
+      this.#formats.set(file, this.#findFormat(file));
+    return this.#formats.get(file);
+  }
+
+  #findFormat(file: string): ts.ResolutionMode {
     const { CommonJS, ESNext } = ts.ModuleKind;
     const options = this.#optionsOf(file);
     if (usesNodeRules(options) || /\.[cm][jt]s$/.test(file))

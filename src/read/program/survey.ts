@@ -1,7 +1,7 @@
 import { isBuiltin } from "node:module";
 import { posix } from "node:path";
 import { ts } from "ts-morph";
-import type { Import, Outline } from "../../support/outline.js";
+import type { Import, ImportKind, Outline } from "../../support/outline.js";
 import { isRelative, type SourceSet } from "../../support/source-set.js";
 import {
   isInPackage,
@@ -31,8 +31,7 @@ export class Survey {
   readonly augmentations: Augmentation[] = [];
   /** The names in `/// <reference lib>`. */
   readonly libraries = new Set<string>();
-  readonly #imports = new Map<string, string[]>();
-  readonly #stars = new Map<string, string[]>();
+  readonly #imports = new Map<string, [target: string, kind: ImportKind][]>();
   readonly #fs: TrackedFs;
   readonly #resolver: Resolver;
   readonly #sources: SourceSet;
@@ -51,7 +50,7 @@ export class Survey {
   /** Takes in a file and all that it brings. */
   add(file: string | undefined): void {
     if (!file || this.#imports.has(file)) return;
-    const targets: string[] = [];
+    const targets: [string, ImportKind][] = [];
     this.#imports.set(file, targets);
     const outline = this.outlineOf(file);
     for (const [kind, name] of outline.references ?? [])
@@ -61,9 +60,7 @@ export class Survey {
     for (const each of [...this.#jsxImports(file), ...outline.imports]) {
       const target = this.#resolve(each, file);
       if (!target) continue;
-      targets.push(target);
-      if (each[1] === "star")
-        this.#stars.set(file, [...this.starExportsOf(file), target]);
+      targets.push([target, each[1]]);
       this.add(target);
     }
     this.#classify(file, outline);
@@ -90,20 +87,40 @@ export class Survey {
     return (!isOutput && this.#fs.outline(file)) || { imports: [] };
   }
 
-  /** The files that one passes on with `export *`. */
-  starExportsOf(file: string): string[] {
-    return this.#stars.get(file) ?? [];
+  actsFromAfar(file: string): boolean {
+    const { globals, augments, declares } = this.outlineOf(file);
+    return !!(globals ?? augments ?? declares);
   }
 
-  importsOf(file: string): string[] {
-    return this.#imports.get(file) ?? [];
+  sizeOf(file: string): number {
+    return this.#fs.size(file);
+  }
+
+  /** The files that one passes on with `export *`. */
+  starExportsOf(file: string): string[] {
+    return this.#importsOf(file, (kind) => kind === "star");
+  }
+
+  /** The files that one imports for its own use, and does not just pass on. */
+  usedBy(file: string): string[] {
+    return this.#importsOf(
+      file,
+      (kind) => kind === "static" || kind === "call",
+    );
+  }
+
+  #importsOf(file: string, accepts = (_: ImportKind) => true): string[] {
+    const imports = this.#imports.get(file) ?? [];
+    return imports
+      .filter(([, kind]) => accepts(kind))
+      .map(([target]) => target);
   }
 
   /** A file, and all that it imports, directly or not. */
   withImports(file: string): Set<string> {
     const found = new Set([file]);
     for (const each of found)
-      for (const target of this.importsOf(each)) found.add(target);
+      for (const target of this.#importsOf(each)) found.add(target);
     return found;
   }
 
