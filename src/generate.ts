@@ -8,6 +8,7 @@ import {
   hasErrors,
   type Diagnostic,
 } from "./model/diagnostic.js";
+import { envelopeOf, type Answer } from "./model/answer.js";
 import type { Tool } from "./model/tool.js";
 import {
   buildCatalog,
@@ -15,9 +16,10 @@ import {
   tryStrict,
   type Catalog,
 } from "./providers/catalog.js";
+import { strictAnswer } from "./providers/answer-formats.js";
 import { PROVIDERS, type ProviderId } from "./providers/index.js";
 import { checkContext } from "./check/context.js";
-import { checkTools } from "./check/names.js";
+import { checkAnswers, checkTools } from "./check/names.js";
 import { checkValues } from "./check/values.js";
 import { SourceReader, type ReadOptions } from "./read/index.js";
 import { NATURAL, PORTABLE } from "./schema/dialect.js";
@@ -33,6 +35,7 @@ export interface Generation {
   /** The absolute path of the tsconfig that holds the tools. */
   tsconfig: string;
   tools: Tool[];
+  answers: Answer[];
   catalogs: Map<ProviderId, Catalog>;
 }
 
@@ -68,6 +71,7 @@ export async function generate(
       out: "",
       tsconfig: "",
       tools: [],
+      answers: [],
       catalogs: new Map(),
     };
   }
@@ -80,15 +84,27 @@ export async function runPasses(
   const { root, out } = config;
 
   // Sources become plain data. Nothing after this knows of the compiler.
-  const { tools, diagnostics, tsconfig, extension } = reader.read(steps);
+  const { tools, answers, diagnostics, tsconfig, extension } =
+    reader.read(steps);
   const isReadWhole = !hasErrors(diagnostics);
-  if (tools.length === 0 && isReadWhole) diagnostics.push(noTools(config));
+  if (tools.length + answers.length === 0 && isReadWhole)
+    diagnostics.push(noTools(config));
   diagnostics.push(
     ...checkTools(tools),
+    ...checkAnswers(answers, tools),
     ...checkContext(tools, config.context),
   );
   // The reader has told of a comment that contradicts itself, and once is enough.
-  if (isReadWhole) diagnostics.push(...checkValues(tools));
+  if (isReadWhole)
+    diagnostics.push(
+      ...checkValues([
+        ...tools,
+        ...answers.map((answer) => ({
+          ...answer,
+          arguments: envelopeOf(answer),
+        })),
+      ]),
+    );
 
   // Examples are tried on real decoders, which only complete tools can have.
   const exemplified = tools.filter(({ examples }) => examples.length > 0);
@@ -101,13 +117,21 @@ export async function runPasses(
   const catalogs = new Map(
     config.providers.map((id) => [
       id,
-      buildCatalog(PROVIDERS[id], tools, config.strict[id]),
+      buildCatalog(PROVIDERS[id], tools, config.strict[id], answers),
     ]),
   );
   for (const catalog of catalogs.values())
     diagnostics.push(...catalog.diagnostics);
 
-  const generation = { files: [], diagnostics, out, tsconfig, tools, catalogs };
+  const generation = {
+    files: [],
+    diagnostics,
+    out,
+    tsconfig,
+    tools,
+    answers,
+    catalogs,
+  };
   if (steps.withoutFiles || hasErrors(diagnostics)) return generation;
 
   steps.onProgress?.(`Writing code for ${tools.length} tools`);
@@ -125,12 +149,23 @@ export async function runPasses(
       ? resultSchema(spec.result)
       : undefined,
   }));
+  const writtenAnswers = answers.map((spec) => ({
+    spec,
+    schema: writeSchema(spec.shape, NATURAL).schema,
+    strictSchema: strictAnswer(PROVIDERS.openai.strictness!, spec),
+  }));
   const providers = Array.from(catalogs, ([id, catalog]) => {
     const { extra, exports } = PROVIDERS[id];
-    return { id, tools: catalog.marked, extra: extra?.(tools), exports };
+    return {
+      id,
+      tools: catalog.marked,
+      answers: catalog.answers,
+      extra: extra?.(tools),
+      exports,
+    };
   });
   const files = await emitFiles(
-    { tools, neutral, providers },
+    { tools, answers: writtenAnswers, neutral, providers },
     { root, out, extension },
     steps.formatter ?? localFormatter,
   );
@@ -148,7 +183,7 @@ function noTools({
     include || exclude ? ", within the config's include and exclude" : "";
   return {
     severity: "error",
-    message: `No function is marked @tool in the files of ${relative(root, tsconfig)}${narrowed}. The output folder, ${relative(root, out) || "."}, is never searched.`,
+    message: `No function is marked @tool, and no type @answer, in the files of ${relative(root, tsconfig)}${narrowed}. The output folder, ${relative(root, out) || "."}, is never searched.`,
     fix: "Put /** What it does. @tool */ above an exported function.",
   };
 }

@@ -1,3 +1,4 @@
+import type { AnswerSpec } from "../model/answer.js";
 import type { Diagnostic } from "../model/diagnostic.js";
 import { TOOL_NAME, type ToolSpec } from "../model/tool.js";
 
@@ -45,4 +46,27 @@ export function checkTools(specs: ToolSpec[]): Diagnostic[] {
           at,
         });
   return diagnostics;
+}
+
+/** An answer's name goes to providers too, and `schemas` lists it beside the tools'. */
+export function checkAnswers(
+  answers: AnswerSpec[],
+  tools: ToolSpec[],
+): Diagnostic[] {
+  const marked = [...tools, ...answers];
+  return answers.flatMap((answer): Diagnostic[] => {
+    const { name, source: at } = answer;
+    const fix =
+      'Give the answer another name after its tag, as in "@answer Summary".';
+    const first = marked.find((other) => other.name === name)!;
+    if (first !== answer) {
+      const related = { message: "The other one is here.", at: first.source };
+      const message = `A tool or another answer is named ${name} too.`;
+      return [{ severity: "error", message, fix, at, related }];
+    }
+    const message = `Providers refuse the name "${name}". A name has up to 64 letters, digits, _ and -.`;
+    return TOOL_NAME.test(name)
+      ? []
+      : [{ severity: "error", message, fix, at }];
+  });
 }

@@ -25,7 +25,9 @@ interface Visit {
 }
 
 /** Finds arguments that no value fits, and defaults that their own type refuses. Each is told once. */
-export function checkValues(tools: readonly ToolSpec[]): Diagnostic[] {
+export function checkValues(
+  tools: readonly Pick<ToolSpec, "name" | "source" | "arguments">[],
+): Diagnostic[] {
   const diagnostics: Diagnostic[] = [];
   const seen = new Set<Shape>();
   for (const tool of tools) {

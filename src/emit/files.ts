@@ -1,10 +1,13 @@
 import { join } from "node:path";
-import type { Json, JsonObject } from "../model/json.js";
 import type { Tool } from "../model/tool.js";
 import { DecoderWriter } from "./decoders/writer.js";
+import type { WrittenAnswer } from "./modules/answers.js";
 import { indexModule } from "./modules/index-module.js";
 import { parseModule, type ParsedTool } from "./modules/parse-module.js";
-import { providerModule } from "./modules/provider-module.js";
+import {
+  providerModule,
+  type ProviderContents,
+} from "./modules/provider-module.js";
 import { neutralCatalog, type NeutralTool } from "./modules/neutral-catalog.js";
 import { HEADER } from "./print/code.js";
 import { prettierFailed, type Formatter } from "./print/prettier.js";
@@ -22,12 +25,8 @@ export interface GeneratedFile {
 export interface Contents {
   tools: Tool[];
   neutral: (NeutralTool & ParsedTool)[];
-  providers: {
-    id: string;
-    tools: JsonObject[];
-    extra: Json | undefined;
-    exports: readonly string[];
-  }[];
+  answers: WrittenAnswer[];
+  providers: ProviderContents[];
 }
 
 export const CATALOG_FILE = "catalog.json";
@@ -38,19 +37,18 @@ const FOLDED_IN_REVIEW: GeneratedFile = {
 };
 
 export async function emitFiles(
-  { tools, neutral, providers }: Contents,
+  { tools, answers, neutral, providers }: Contents,
   placement: Placement,
   formatter: Formatter,
 ): Promise<GeneratedFile[]> {
   const { out, extension } = placement;
-  const decoders = new DecoderWriter(tools);
+  const answerSpecs = answers.map(({ spec }) => spec);
+  const decoders = new DecoderWriter(tools, answerSpecs);
   const generated = [
     indexModule(extension),
-    ...providers.map(({ id, tools: catalog, extra, exports }) =>
-      providerModule(id, catalog, extra, exports, extension),
-    ),
-    tableModule(tools, decoders, placement),
-    parseModule(neutral, decoders, extension),
+    ...providers.map((provider) => providerModule(provider, extension)),
+    tableModule(tools, answerSpecs, decoders, placement),
+    parseModule(neutral, answers, decoders, extension),
     decoders.module(out, extension),
   ];
   const modules = [...generated, ...internalModules(generated, extension)];
@@ -66,7 +64,12 @@ export async function emitFiles(
     const [module, place] = [modules[i], join(out, path)];
     const text = module
       ? await styleModule(module, place, options[i]!, formatter)
-      : await styleJson(neutralCatalog(neutral), place, options[i]!, formatter);
+      : await styleJson(
+          neutralCatalog(neutral, answers),
+          place,
+          options[i]!,
+          formatter,
+        );
     return { path, text };
   });
   return [

@@ -11,6 +11,8 @@ export interface AnswerSpec {
 export interface Answer extends AnswerSpec {
   /** The export of the file of `source`, then any namespaces' members. */
   path: string[];
+  /** The name to import that file by, where it lies in another package. */
+  specifier?: string | undefined;
 }
 
 export function rootOf({ shape }: AnswerSpec): "object" | "array" | "other" {

@@ -48,12 +48,17 @@ function costOf(root: JsonObject): Cost {
 }
 
 /** Takes the cheapest tools first, so that as many as possible fit. */
-function overLimits(schemas: JsonObject[]): (string | undefined)[] {
+function overLimits(
+  schemas: JsonObject[],
+  answers: JsonObject[] = [],
+): (string | undefined)[] {
   const kinds = Object.keys(BUDGET) as (keyof Cost)[];
   const share = (cost: Cost) =>
     kinds.reduce((sum, kind) => sum + cost[kind] / BUDGET[kind], 0);
   const costs = schemas.map(costOf);
   const left = { ...BUDGET };
+  for (const kind of kinds.filter((each) => each !== "tools"))
+    left[kind] -= Math.max(0, ...answers.map((answer) => costOf(answer)[kind]));
   const reasons = new Map<Cost, string>();
   for (const cost of costs.toSorted((a, b) => share(a) - share(b))) {
     const over = kinds.find((kind) => cost[kind] > left[kind]);

@@ -1,3 +1,4 @@
+import type { AnswerSpec } from "../model/answer.js";
 import { choiceKeysOf, extractChoices } from "../model/choices.js";
 import type { Diagnostic } from "../model/diagnostic.js";
 import type { Json, JsonObject } from "../model/json.js";
@@ -10,6 +11,7 @@ import {
   type Change,
   type WrittenSchema,
 } from "../schema/write.js";
+import { answerFormats, type AnswerFormat } from "./answer-formats.js";
 import type { Provider, Strictness } from "./provider.js";
 
 export interface CatalogEntry {
@@ -29,16 +31,28 @@ export interface Catalog {
   /** The same, with a keyword on each `@choices` string. */
   marked: JsonObject[];
   entries: CatalogEntry[];
+  /** Empty for a provider that has no `run`. */
+  answers: AnswerFormat[];
   diagnostics: Diagnostic[];
 }
 
 export function buildCatalog(
   provider: Provider,
   specs: ToolSpec[],
-  strict = provider.strictness?.byDefault,
+  configured?: boolean,
+  answerSpecs: readonly AnswerSpec[] = [],
 ): Catalog {
+  const strict = configured ?? provider.strictness?.byDefault;
+  const answers = provider.exports.includes("run")
+    ? answerFormats(provider, answerSpecs, configured)
+    : [];
+  const beside = answers
+    .filter((each) => each.strict)
+    .map(({ schema }) => schema);
   const attempts =
-    strict && provider.strictness ? tryStrict(provider.strictness, specs) : [];
+    strict && provider.strictness
+      ? tryStrict(provider.strictness, specs, beside)
+      : [];
   const marked: JsonObject[] = [];
   const entries = specs.map((spec, i): CatalogEntry => {
     const attempt = attempts[i];
@@ -77,6 +91,7 @@ export function buildCatalog(
     tools: provider.collect?.(envelopes) ?? envelopes,
     marked: provider.collect?.(marked) ?? marked,
     entries,
+    answers,
     diagnostics: checkCount(provider, specs),
   };
 }
@@ -85,10 +100,12 @@ export function buildCatalog(
 export function tryStrict(
   { dialect, overLimits }: Strictness,
   specs: ToolSpec[],
+  answers: JsonObject[] = [],
 ): (WrittenSchema | string)[] {
   const attempts = specs.map((spec) => writeSchema(spec.arguments, dialect));
   const reasons = overLimits(
     attempts.filter(({ obstacle }) => !obstacle).map(({ schema }) => schema),
+    answers,
   );
   let next = 0;
   return attempts.map((attempt) =>

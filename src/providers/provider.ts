@@ -16,8 +16,11 @@ export interface Definition {
 export interface Strictness {
   byDefault: boolean;
   dialect: Dialect;
-  /** For each schema, why it cannot be strict in one request with the others. */
-  overLimits(schemas: JsonObject[]): (string | undefined)[];
+  /** For each schema, why it cannot be strict in one request with the others and any one of the `answers`. */
+  overLimits(
+    schemas: JsonObject[],
+    answers?: JsonObject[],
+  ): (string | undefined)[];
 }
 
 export interface Provider {

@@ -73,7 +73,7 @@ export class SourceReader {
     return own;
   }
 
-  /** The files that mention `@tool`, by the reader of their project. */
+  /** The files that mention `@tool` or `@answer`, by the reader of their project. */
   toolFiles(): Map<ProjectReader, string[]> {
     const pairs = this.searchedFiles().map((files, i) => {
       const marked = files.filter(
@@ -102,12 +102,14 @@ export class SourceReader {
       .flat()
       .flatMap((file) => this.#fs.outline(file)!.imports);
     const tools = found.flatMap((each) => each.tools);
+    const answers = found.flatMap((each) => each.answers);
     const diagnostics = found.flatMap((each) => each.diagnostics);
     const extension = home ? importExtension(home.resolver, imports) : ".js";
     if (home)
       diagnostics.push(...checkImportPaths(home.resolver, extension, tools));
     return {
       tools,
+      answers,
       diagnostics: [
         ...diagnostics,
         ...this.#unusedGuards({ tools, diagnostics }),
@@ -117,7 +119,7 @@ export class SourceReader {
     };
   }
 
-  #unusedGuards({ tools, diagnostics }: Found): Diagnostic[] {
+  #unusedGuards({ tools, diagnostics }: Omit<Found, "answers">): Diagnostic[] {
     // In a file with errors, a guard may be for a tool that could not be read.
     const broken = new Set(
       diagnostics.map(({ severity, at }) => severity === "error" && at?.file),

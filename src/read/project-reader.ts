@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { ts } from "ts-morph";
 import type { Config } from "../config.js";
 import type { Diagnostic } from "../model/diagnostic.js";
+import type { Answer } from "../model/answer.js";
 import { Interner } from "../model/intern.js";
 import { reachable } from "../model/shape.js";
 import type { Tool } from "../model/tool.js";
@@ -19,7 +20,6 @@ import { Survey } from "./program/survey.js";
 import type { SourceProject } from "./program/tsconfig.js";
 import { ReadContext } from "./read-context.js";
 import { byPlace, readMarks, type Found } from "./read-declarations.js";
-import { marksIn } from "./tools/declarations.js";
 
 /** The last reading, and the files that each tool file depended on in it. */
 interface Kept {
@@ -140,26 +140,23 @@ export class ProjectReader {
 
   #readFrom(program: ts.Program, files: string[], open: FileOpener): Found {
     const reading = new ReadContext(program);
-    const found = readMarks(
-      reading,
-      marksIn(reading, files),
-      this.#config,
-      this.#interner,
-    );
+    const found = readMarks(reading, files, this.#config, this.#interner);
     const packages = new PackageExports(
       this.#fs,
       this.resolver,
       reading.checker,
       open,
     );
-    for (const { source, callee } of found.tools) {
-      const [name, ...members] = callee.path;
+    for (const marked of markedIn(found)) {
+      const { source } = marked;
+      const target = "callee" in marked ? marked.callee : marked;
+      const [name, ...members] = target.path;
       const exported = packages.find(source.file, name!);
       if (exported && "message" in exported)
         found.diagnostics.push({ severity: "error", at: source, ...exported });
       else if (exported) {
-        callee.specifier = exported.specifier;
-        callee.path = [...exported.path, ...members];
+        target.specifier = exported.specifier;
+        target.path = [...exported.path, ...members];
       }
     }
     return found;
@@ -174,8 +171,8 @@ export class ProjectReader {
     if (touched.length === 0) return kept;
     const fresh = this.#read(touched, explain);
     const dependencies = new Map([...kept.dependencies, ...fresh.dependencies]);
-    const isTouched = (tool: Tool) => touched.includes(tool.source.file);
-    const replaced = kept.found.tools.filter(isTouched);
+    const isTouched = ({ source }: Marked) => touched.includes(source.file);
+    const replaced = markedIn(kept.found).filter(isTouched);
     const concerns =
       (files: string[]) =>
       ({ at }: Diagnostic) =>
@@ -187,7 +184,7 @@ export class ProjectReader {
     // Which tool meets a shared type first decides whose name is in a warning, and how its recursion is tied.
     if (
       [...outdated, ...fresh.found.diagnostics].some(concerns(untouched)) ||
-      [...fresh.found.tools, ...replaced].some(isRecursive)
+      [...markedIn(fresh.found), ...replaced].some(isRecursive)
     )
       return undefined;
     const diagnostics = [
@@ -195,18 +192,29 @@ export class ProjectReader {
       ...fresh.found.diagnostics,
     ].sort(byPlace);
     const order = [...dependencies.keys()];
-    const tools = [
-      ...kept.found.tools.filter((tool) => !isTouched(tool)),
-      ...fresh.found.tools,
-    ].sort(
-      (a, b) => order.indexOf(a.source.file) - order.indexOf(b.source.file),
-    );
-    return { found: { tools, diagnostics }, dependencies };
+    const merge = <Item extends Marked>(old: Item[], added: Item[]): Item[] =>
+      [...old.filter((item) => !isTouched(item)), ...added].sort(
+        (a, b) => order.indexOf(a.source.file) - order.indexOf(b.source.file),
+      );
+    const tools = merge(kept.found.tools, fresh.found.tools);
+    const answers = merge(kept.found.answers, fresh.found.answers);
+    return { found: { tools, answers, diagnostics }, dependencies };
   }
 }
 
-function isRecursive(tool: Tool): boolean {
-  return [tool.arguments, tool.result ?? tool.arguments].some((shape) =>
+type Marked = Tool | Answer;
+
+const markedIn = ({ tools, answers }: Found): Marked[] => [
+  ...tools,
+  ...answers,
+];
+
+function isRecursive(marked: Marked): boolean {
+  const roots =
+    "shape" in marked
+      ? [marked.shape]
+      : [marked.arguments, marked.result ?? marked.arguments];
+  return roots.some((shape) =>
     [...reachable(shape)].some(({ kind }) => kind === "ref"),
   );
 }

@@ -1,9 +1,11 @@
 import { ts } from "ts-morph";
+import type { Answer } from "../model/answer.js";
 import type { Diagnostic } from "../model/diagnostic.js";
 import { Interner } from "../model/intern.js";
 import type { Tool } from "../model/tool.js";
+import { readAnswers } from "./answers.js";
 import { reportMisplacedTags } from "./comments/misplaced-tags.js";
-import type { ToolDeclaration } from "./tools/declarations.js";
+import { marksIn } from "./tools/declarations.js";
 import { AnnotationReader } from "./comments/annotations.js";
 import { compareText } from "./types/order.js";
 import type { ReadContext } from "./read-context.js";
@@ -13,16 +15,17 @@ import { SourceFollower } from "./types/type-origin.js";
 
 export interface Found {
   tools: Tool[];
+  answers: Answer[];
   diagnostics: Diagnostic[];
 }
 
 /** After the first few, a file's syntax errors only follow from one another. */
 const SYNTAX_ERRORS_SHOWN = 3;
 
-/** Reads the marked functions of one program. */
+/** Reads the marked functions and types in some files of a program. */
 export function readMarks(
   reading: ReadContext,
-  marks: ToolDeclaration[],
+  paths: string[],
   settings: ToolSettings,
   interner = new Interner(),
 ): Found {
@@ -37,7 +40,12 @@ export function readMarks(
     arguments: new ShapeReader(shared, false),
     results: new ShapeReader(shared, true),
   };
+  const marks = marksIn(reading, paths);
   const tools = readTools(readers, marks, settings);
+  const answers = readAnswers(
+    readers.arguments,
+    marksIn(reading, paths, "answer"),
+  );
   reportMisplacedTags(reading, marks, tools);
   const broken = [...reading.touched].flatMap((file) =>
     syntaxErrors(reading, file),
@@ -47,7 +55,7 @@ export function readMarks(
   const others = reading.diagnostics.filter(
     ({ at }) => !files.has(at?.file ?? ""),
   );
-  return { tools, diagnostics: [...broken, ...others].sort(byPlace) };
+  return { tools, answers, diagnostics: [...broken, ...others].sort(byPlace) };
 }
 
 export function byPlace({ at: a }: Diagnostic, { at: b }: Diagnostic): number {

@@ -67,7 +67,12 @@ async function workAhead({
 }): Promise<void> {
   const entryPoints = [
     indexModule(".js"),
-    ...providers.map((id) => providerModule(id, [], undefined, [], ".js")),
+    ...providers.map((id) =>
+      providerModule(
+        { id, tools: [], answers: [], extra: undefined, exports: [] },
+        ".js",
+      ),
+    ),
   ];
   const modules = internalModules(entryPoints, ".js");
   const paths = modules.map(({ path }) => join(out, path));

@@ -6,6 +6,7 @@ import {
   type ConstraintName,
   type Constraints,
 } from "../../model/constraints.js";
+import type { AnswerSpec } from "../../model/answer.js";
 import { tupleKeys } from "../../model/forms.js";
 import { pascalCase, UniqueNames } from "../../model/names.js";
 import {
@@ -61,15 +62,16 @@ export class DecoderWriter {
   readonly #functions = new Map<Shape | string, string>();
   readonly #constants = new Map<string, string>();
   readonly #constantNames = new UniqueNames();
-  readonly #exported: Set<Shape>;
+  readonly #exported: Set<Shape | string>;
 
-  constructor(tools: Tool[]) {
-    const roots = tools.flatMap((tool) =>
+  constructor(tools: Tool[], answers: AnswerSpec[] = []) {
+    const roots: Shape[] = tools.flatMap((tool) =>
       tool.externalResult
         ? [tool.arguments, tool.externalResult]
         : tool.arguments,
     );
-    this.#exported = new Set(roots);
+    roots.push(...answers.map(({ shape }) => shape));
+    this.#exported = new Set(roots.map(identityOf));
     this.#names = new ShapeNames(roots);
     this.types = new TypePrinter(this.imports, this.#names);
   }
@@ -80,6 +82,18 @@ export class DecoderWriter {
 
   forExternalResult({ name, externalResult: shape }: Tool): string | undefined {
     return shape && this.functionFor(shape, `${typeNameOf(name)}Reply`);
+  }
+
+  forAnswer({ name, shape }: AnswerSpec): string {
+    const decode = this.functionFor(
+      shape,
+      pascalCase(name).replace(/^\d/, "Answer$&"),
+    );
+    const text = `export { ${decode} };`;
+    const isOfRuntime = !decode.startsWith("decode");
+    if (isOfRuntime && !this.#statements.some((each) => each.text === text))
+      this.#statements.push({ text });
+    return decode;
   }
 
   module(out: string, extension: ImportExtension): Module {
@@ -138,7 +152,9 @@ export class DecoderWriter {
         text: this.types.declaration(type, shape),
       });
     const parameters = `input: unknown, d: ${this.imports.use("Decoder")}, key: ${this.imports.use("Key")}`;
-    const keyword = this.#exported.has(shape) ? "export function" : "function";
+    const keyword = this.#exported.has(identity)
+      ? "export function"
+      : "function";
     this.#statements.push({
       text: `${keyword} ${name}(${parameters}): ${this.types.reference(shape)} ${block(body)}`,
     });

@@ -6,8 +6,12 @@ const DOCS: Record<string, string[]> = {
     "Checks a tool's arguments, given as JSON text or as a value, and corrects",
     "unambiguous mistakes. Runs no tool and never throws: test `ok`.",
   ],
+  parseAnswer: [
+    "Reads a model's text as an `@answer` type. It finds the JSON amid prose, and",
+    "corrects unambiguous mistakes. No text makes it throw: test `ok`.",
+  ],
   schemas: [
-    "Each tool's arguments, as a Standard Schema and a Standard JSON Schema.",
+    "Each tool's arguments and each answer, as a Standard (JSON) Schema.",
     "Give `schemas[name].strict` to a framework that forces OpenAI's strict mode.",
   ],
   dispatch: [

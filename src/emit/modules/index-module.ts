@@ -31,7 +31,7 @@ export function indexModule(extension: ImportExtension): Module {
       "ExtraTool, Issue, ToolCall, ToolFailure",
     ),
     from("export", "internal/results", "content, type ToolContent"),
-    from("export", "parse", "parseArguments, schemas"),
+    from("export", "parse", "parseAnswer, parseArguments, schemas"),
     from(
       "export type",
       "tools",
@@ -41,7 +41,7 @@ export function indexModule(extension: ImportExtension): Module {
   const body = [
     "export type ToolName = keyof ToolArguments;",
     "/** How a call ended. It narrows on `ok`, and then on `name`. */\nexport type ToolResult = Result<Tools>;",
-    "/** What `onEvent` hears. It narrows on `type`. */\nexport type ToolEvent = Event<Tools>;",
+    "/** What `onEvent` hears. It narrows on `type`. */\nexport type ToolEvent = Event<Tools, string>;",
     "/** `Only` names the tools and groups whose context is there. */\nexport type DispatchOptions<Only = ToolName | ToolGroup> = Options<Tools, Only>;",
     "/** Wraps a function. With `never`, it fits any `only`, and its context is partial. */\nexport type ToolMiddleware<Only = ToolName> = Middleware<Tools, Only>;",
     "const getTable = () => table;",

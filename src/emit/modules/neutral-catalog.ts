@@ -1,6 +1,7 @@
 import { CATALOG_VERSION } from "../../model/catalog-format.js";
 import type { Json, JsonObject } from "../../model/json.js";
 import { TOOL_FLAGS, type ToolSpec } from "../../model/tool.js";
+import type { WrittenAnswer } from "./answers.js";
 import { HEADER } from "../print/code.js";
 
 export interface NeutralTool {
@@ -10,11 +11,17 @@ export interface NeutralTool {
 }
 
 /** The content of `catalog.json`, which belongs to no provider. */
-export function neutralCatalog(tools: NeutralTool[]): JsonObject {
+export function neutralCatalog(
+  tools: NeutralTool[],
+  answers: WrittenAnswer[],
+): JsonObject {
   return {
     $comment: HEADER,
     version: CATALOG_VERSION,
     tools: tools.map(describe),
+    ...(answers.length > 0 && {
+      answers: answers.map(({ spec, schema }) => ({ name: spec.name, schema })),
+    }),
   };
 }
 

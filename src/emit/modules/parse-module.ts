@@ -3,6 +3,7 @@ import type { ImportExtension, Tool } from "../../model/tool.js";
 import type { DecoderWriter } from "../decoders/writer.js";
 import { block, namedList, quote, type Module } from "../print/code.js";
 import { printRows } from "../print/data.js";
+import { answerParsers, type WrittenAnswer } from "./answers.js";
 import { documentedExport, memberExport } from "./exports.js";
 import { printMarked } from "./marked-choices.js";
 import { internalPath } from "./templates.js";
@@ -20,6 +21,7 @@ export interface ParsedTool {
 /** Writes `parse.ts`, which loads no tool's function and so suits a browser. */
 export function parseModule(
   tools: ParsedTool[],
+  answers: WrittenAnswer[],
   decoders: DecoderWriter,
   extension: ImportExtension,
 ): Module {
@@ -33,16 +35,30 @@ export function parseModule(
     "SchemaRow[]",
     printRows,
   );
+  const added =
+    answers.length > 0 ? answerParsers(answers, decoders) : undefined;
   const head = [
     `import * as decoders from "./decoders${extension}";`,
     namedList(
       "import",
-      ["bindSchemas", "type SchemaRow", "type Schemas"],
+      [
+        "bindParseAnswer",
+        "bindSchemas",
+        ...(added?.decode ?? []),
+        "type ParseAnswer",
+        "type SchemaRow",
+        "type Schemas",
+      ],
       internalPath("decode", extension),
     ),
     namedList(
       "import",
-      ["bindParse", ...rows.imports, "type Core", "type Parsers"],
+      [
+        "bindParse",
+        ...new Set([...rows.imports, ...(added?.dispatch ?? [])]),
+        "type Core",
+        "type Parsers",
+      ],
       internalPath("dispatch", extension),
     ),
     namedList("import type", ["Tools"], `./tools${extension}`),
@@ -54,10 +70,26 @@ export function parseModule(
   const exports = [
     memberExport("parseArguments", "Core", "bindParse<Tools>(parsers)"),
     documentedExport(
-      "schemas",
-      "Schemas<Tools>",
-      "bindSchemas(parsers, schemaRows)",
+      "parseAnswer",
+      "ParseAnswer<Tools>",
+      `bindParseAnswer<Tools>(${added ? "answerParsers" : "[]"})`,
     ),
+    ...(added
+      ? [
+          "const toolSchemas = /* @__PURE__ */ bindSchemas<object>(parsers, schemaRows);",
+          documentedExport(
+            "schemas",
+            "Schemas<Tools> & AnswerSchemas<Tools>",
+            "withAnswerSchemas(toolSchemas, answerParsers, answerRows)",
+          ),
+        ]
+      : [
+          documentedExport(
+            "schemas",
+            "Schemas<Tools>",
+            "bindSchemas(parsers, schemaRows)",
+          ),
+        ]),
   ];
   return {
     path: "parse.ts",
@@ -72,6 +104,7 @@ export function parseModule(
             comment: "A line a tool. `catalog.json` is the one for reading.",
             text: `export const schemaRows: SchemaRow[] = ${rows.text};`,
           },
+          ...(added?.statements ?? []),
         ],
       },
       { code: exports.join("\n\n") },

@@ -6,28 +6,49 @@ import { memberExport } from "./exports.js";
 import { printMarked } from "./marked-choices.js";
 import { internalPath } from "./templates.js";
 
+export interface ProviderContents {
+  id: string;
+  tools: JsonObject[];
+  answers: { name: string; schema: JsonObject; strict: boolean }[];
+  /** A further argument for the adapter's `bind`. */
+  extra: Json | undefined;
+  exports: readonly string[];
+}
+
 /** Writes one provider's file: its catalog, and its adapter bound to the table. */
 export function providerModule(
-  id: string,
-  tools: JsonObject[],
-  extra: Json | undefined,
-  names: readonly string[],
+  { id, tools, answers, extra, exports: names }: ProviderContents,
   extension: ImportExtension,
 ): Module {
   const catalog = printMarked(tools, "CatalogTool[]", (list) =>
     printData(list, undefined, 37),
   );
+  const formats = printMarked(
+    answers.map(({ name, schema, strict }) => ({ name, schema, strict })),
+    "AnswerFormat[]",
+    (list) => printData(list, undefined, 38),
+  );
+  const ifAnswers = <Item>(...items: Item[]) =>
+    answers.length > 0 ? items : [];
   const head = [
+    ...ifAnswers(
+      namedList(
+        "import",
+        ["withAnswers", "type AnswerFormat"],
+        internalPath("conversation", extension),
+      ),
+    ),
     namedList(
       "import",
-      ["lazily", ...catalog.imports],
+      [...new Set(["lazily", ...catalog.imports, ...formats.imports])],
       internalPath("dispatch", extension),
     ),
     namedList(
       "import",
-      ["bind", "type Api", "type CatalogTool"],
+      [...ifAnswers("answerWire"), "bind", "type Api", "type CatalogTool"],
       internalPath(id, extension),
     ),
+    ...ifAnswers(namedList("import", ["answerParsers"], `./parse${extension}`)),
     namedList("import", ["table", "type Tools"], `./tools${extension}`),
   ];
   const more =
@@ -45,11 +66,25 @@ export function providerModule(
           {
             text: `const member = /* @__PURE__ */ lazily(() => bind<Tools>(table, tools${more}));`,
           },
+          ...ifAnswers(
+            { text: `const answerFormats: AnswerFormat[] = ${formats.text};` },
+            {
+              text: `const runWithAnswers = /* @__PURE__ */ withAnswers(\n  /* @__PURE__ */ member("run"), () => table, answerParsers, answerFormats, answerWire,\n);`,
+            },
+          ),
         ],
       },
       {
         code: names
-          .map((name) => memberExport(name, "Api", `member("${name}")`))
+          .map((name) =>
+            memberExport(
+              name,
+              "Api",
+              name === "run" && answers.length > 0
+                ? "runWithAnswers"
+                : `member("${name}")`,
+            ),
+          )
           .join("\n\n"),
       },
     ],

@@ -1,6 +1,7 @@
 import { relative } from "node:path";
 import { toPosix } from "../../support/tracked-fs.js";
 import { choiceKeysOf } from "../../model/choices.js";
+import type { Answer } from "../../model/answer.js";
 import type { Json } from "../../model/json.js";
 import { reachable } from "../../model/shape.js";
 import {
@@ -20,6 +21,7 @@ import {
 import { printData } from "../print/data.js";
 import type { DecoderWriter } from "../decoders/writer.js";
 import { ProjectionWriter } from "./projections.js";
+import { answerTypes } from "./answers.js";
 import { RuntimeImports } from "./runtime-imports.js";
 import { ToolFiles } from "./tool-files.js";
 import { toolTypes } from "./tool-types.js";
@@ -38,6 +40,7 @@ export interface Placement {
  */
 export function tableModule(
   tools: Tool[],
+  answers: Answer[],
   decoders: DecoderWriter,
   { root, out, extension }: Placement,
 ): Module {
@@ -54,7 +57,8 @@ export function tableModule(
     return `// ${sourceNames.get(file)}\n${imports.use("row")}(${quote(tool.name)}, ${fields}),`;
   });
   const bulk: Statement[] = [
-    ...toolTypes(tools, namespaces, imports),
+    ...toolTypes(tools, answers, namespaces, imports),
+    ...(answers.length > 0 ? [answerTypes(answers, files)] : []),
     ...projections.statements,
     {
       text: `export const table: ${imports.use("ToolTable")} = new Map([${block(rows).slice(1, -1)}]);`,
@@ -62,7 +66,9 @@ export function tableModule(
   ];
   const head = [
     ...files.statements(out, extension),
-    `import * as decoders from "./decoders${extension}";`,
+    ...(tools.length > 0
+      ? [`import * as decoders from "./decoders${extension}";`]
+      : []),
     ...imports.statements(extension),
   ];
   return { path: "tools.ts", sections: [{ code: head.join("\n") }, { bulk }] };

@@ -1,3 +1,4 @@
+import type { Answer } from "../../model/answer.js";
 import { choiceKeysOf } from "../../model/choices.js";
 import { resolve } from "../../model/shape.js";
 import type { Tool } from "../../model/tool.js";
@@ -14,6 +15,7 @@ import type { RuntimeImports } from "./runtime-imports.js";
 /** The types in `tools.ts`, each taken from the functions themselves. */
 export function toolTypes(
   tools: Tool[],
+  answers: Answer[],
   namespaces: string[],
   imports: RuntimeImports,
 ): Statement[] {
@@ -38,6 +40,7 @@ export function toolTypes(
     "arguments: ToolArguments;",
     "returns: ToolReturns;",
     `progress: ${objectType(progressTypes)};`,
+    ...(answers.length > 0 ? ["answers: Answers;"] : []),
     "context: ToolContext;",
     "choices: ToolChoices;",
     "needs: ToolNeeds;",
@@ -60,7 +63,7 @@ export function toolTypes(
     {
       comment:
         "The values of the `@choices` strings, which the caller supplies.",
-      text: `export type ToolChoices = ${objectType(needs.choiceMembers())};`,
+      text: `export type ToolChoices = ${objectType(needs.choiceMembers(answers))};`,
     },
     {
       comment:
@@ -188,10 +191,12 @@ class Needs {
     });
   }
 
-  choiceMembers(): string[] {
+  /** A list that only answers use is optional, as a run may ask for none. */
+  choiceMembers(answers: Answer[]): string[] {
+    const ofAnswers = answers.flatMap(({ shape }) => choiceKeysOf(shape));
     return Array.from(
-      this.#choices.keys(),
-      (key) => `${key}: readonly string[];`,
+      new Set([...this.#choices.keys(), ...ofAnswers]),
+      (key) => `${key}${this.#choices.has(key) ? "" : "?"}: readonly string[];`,
     );
   }
 

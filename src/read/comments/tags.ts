@@ -21,7 +21,7 @@ const TOOL_TAGS = [
 
 /** Our tags, by what the comment belongs to. */
 export const KNOWN = {
-  value: VALUE_TAGS,
+  value: [...VALUE_TAGS, "answer"],
   tool: [...TOOL_TAGS, ...VALUE_TAGS],
 };
 

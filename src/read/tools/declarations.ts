@@ -14,31 +14,42 @@ import {
 } from "../comments/comment-place.js";
 import type { ReadContext } from "../read-context.js";
 
-/** A declaration whose doc comment says `@tool`. */
+/** A declaration whose doc comment says `@tool`, or `@answer`. */
 export interface ToolDeclaration {
   node: ts.Node;
   doc: Doc;
   tag: Tag;
 }
 
-/** Finds the files' marks, and reports each `@tool` that is not one. */
+const MAY_HOLD_ANSWERS = /@answer(?![\w/(.-])/i;
+
+const MARKS = {
+  tool: { pattern: MAY_HOLD_TOOLS, owner: "tool", subject: "function" },
+  answer: { pattern: MAY_HOLD_ANSWERS, owner: "value", subject: "type" },
+} as const;
+
+type MarkName = keyof typeof MARKS;
+
+/** Finds the declarations with a tag, and reports each of its mentions that marks none. */
 export function marksIn(
   reading: ReadContext,
   paths: string[],
+  mark: MarkName = "tool",
 ): ToolDeclaration[] {
   return paths.flatMap((path) =>
-    findMarks(reading, reading.program.getSourceFile(path)!),
+    findMarks(reading, reading.program.getSourceFile(path)!, mark),
   );
 }
 
 function findMarks(
   reading: ReadContext,
   file: ts.SourceFile,
+  mark: MarkName,
 ): ToolDeclaration[] {
   reading.touched.add(file);
   const { text } = file;
   const offsets = Array.from(
-    text.matchAll(new RegExp(MAY_HOLD_TOOLS, "gi")),
+    text.matchAll(new RegExp(MARKS[mark].pattern, "gi")),
     ({ index }) => index,
   );
   const marks: ToolDeclaration[] = [];
@@ -48,12 +59,12 @@ function findMarks(
   const passComments = (end: number, owner?: ts.Node): void => {
     if (!(offsets[next]! < end)) return;
     const range = owner && docRange(owner, text);
-    const doc = range && parseDoc(text, range, "tool");
-    const tags = doc?.tags.filter(({ name }) => name === "tool") ?? [];
+    const doc = range && parseDoc(text, range, MARKS[mark].owner);
+    const tags = doc?.tags.filter(({ name }) => name === mark) ?? [];
     if (tags[0]) marks.push({ node: owner!, doc: doc!, tag: tags[0] });
     for (; offsets[next]! < end; next++)
       if (offsets[next] !== tags[0]?.offset)
-        reportStray(reading, file, offsets[next]!, tags.length > 0);
+        reportStray(reading, file, offsets[next]!, mark, tags.length > 0);
   };
   const visit = (node: ts.Node): void => {
     passComments(node.pos);
@@ -71,6 +82,7 @@ function reportStray(
   reading: ReadContext,
   file: ts.SourceFile,
   offset: number,
+  mark: MarkName,
   isBesideMark: boolean,
 ): void {
   const { text } = file;
@@ -83,25 +95,26 @@ function reportStray(
 
   const at = reading.positionOf(file, offset);
   const inDocComment = isInDoc(text, offset);
-  if (word !== "@tool") {
+  const { subject } = MARKS[mark];
+  if (word !== `@${mark}`) {
     if (inDocComment && !isBesideMark)
-      reading.error(at, `There is no tag ${word}.`, "Did you mean @tool?");
+      reading.error(at, `There is no tag ${word}.`, `Did you mean @${mark}?`);
   } else if (!inDocComment)
     reading.error(
       at,
-      "@tool has no effect outside a doc comment.",
-      "Write the comment as /** … @tool */.",
+      `@${mark} has no effect outside a doc comment.`,
+      `Write the comment as /** … @${mark} */.`,
     );
   else if (isBesideMark)
     reading.error(
       at,
-      "This function is marked @tool twice.",
+      `This ${subject} is marked @${mark} twice.`,
       "Keep one of the tags.",
     );
   else
     reading.error(
       at,
-      "This @tool comment belongs to no function.",
-      "Put it right above the function, as its only doc comment.",
+      `This @${mark} comment belongs to no ${subject}.`,
+      `Put it right above the ${subject}, as its only doc comment.`,
     );
 }
