@@ -23,7 +23,11 @@ export type Url = typeof globalThis extends {
 interface Platform {
   AbortController: new () => { signal: Signal; abort(reason?: unknown): void };
   URL: new (url: string) => Url;
-  TextEncoder: new () => { encode(text: string): Uint8Array };
+  TextEncoder: new () => {
+    encode(text: string): Uint8Array;
+    encodeInto(text: string, bytes: Uint8Array): { written: number };
+  };
+  TextDecoder: new () => { decode(bytes: Uint8Array): string };
   setTimeout(callback: () => void, milliseconds: number): unknown;
   clearTimeout(timer: unknown): void;
   atob(base64: string): string;

@@ -1,16 +1,26 @@
 import { toBase64 } from "../decode/bytes.js";
 import { layoutOf, type Field, type Layout } from "./layout.js";
 import { verbatim, type Projection } from "./projection.js";
-import { quoteJson } from "./strings.js";
+import {
+  errorFields,
+  isExposed,
+  isSettled,
+  UNREADABLE,
+  withGetters,
+  type Properties,
+} from "./instances.js";
+import { takeBuffer } from "./json-buffer.js";
 
 export type Json =
   string | number | boolean | null | Json[] | { [key: string]: Json };
 
-type Properties = Record<string, unknown>;
-
 /** Deeper values would overflow the stack of whatever sends them. */
 const MAX_DEPTH = 500;
-const ERROR_KEYS = ["name", "message"];
+const OPEN_OBJECT = 0x7b;
+const CLOSE_OBJECT = 0x7d;
+const OPEN_LIST = 0x5b;
+const CLOSE_LIST = 0x5d;
+const COMMA = 0x2c;
 const BOXED = ["String", "Number", "Boolean", "BigInt"];
 
 export interface JsonText {
@@ -43,11 +53,13 @@ export function toJson(value: unknown): Json {
 type HiddenKeys = Map<object, string[]>;
 
 class JsonWriter {
-  text = "";
-  hasStandIns = false;
+  private hasStandIns = false;
+  private readonly out = takeBuffer();
   private readonly root: unknown;
   private readonly rootLayout: Layout;
-  private readonly limit: number;
+  private readonly maxLength: number;
+  /** A character takes at most three bytes. */
+  private readonly maxSize: number;
   /** Given to a writer that only looks for hidden keys, and skips undeclared data. */
   private readonly found: HiddenKeys | undefined;
   private hiddenKeys: HiddenKeys | undefined;
@@ -56,238 +68,194 @@ class JsonWriter {
   constructor(
     root: unknown,
     layout: Layout,
-    limit: number,
+    maxLength: number,
     found?: HiddenKeys,
   ) {
     this.root = root;
     this.rootLayout = layout;
-    this.limit = limit;
+    this.maxLength = maxLength;
+    this.maxSize = maxLength * 3;
     this.found = found;
   }
 
-  run(): this {
-    this.write("", this.root, this.rootLayout);
-    return this;
+  run(): JsonText {
+    this.write(this.root, this.rootLayout);
+    return { text: this.out.toText(), hasStandIns: this.hasStandIns };
   }
 
-  /** Writes `before` and the value, or neither if JSON leaves such a value out. */
-  private write(before: string, value: unknown, layout: Layout): boolean {
-    if (layout.isRejection && !isExposed(value)) value = "It failed.";
-    if (typeof value === "string") this.string(before, value);
-    else if (typeof value === "number") {
-      if (Number.isFinite(value)) this.text += before + value;
-      else this.standIn(before, String(value));
-    } else if (typeof value === "boolean") {
-      this.text += before + (value ? "true" : "false");
-    } else if (value === null) this.text += `${before}null`;
-    else if (typeof value === "object")
-      return this.enter(before, value, layout);
-    else if (typeof value === "bigint") this.string(before, String(value));
+  /** False if JSON leaves such a value out. */
+  private write(given: unknown, layout: Layout): boolean {
+    const { out, maxLength } = this;
+    const value =
+      layout.isRejection && !isExposed(given) ? "It failed." : given;
+    if (typeof value === "string") {
+      out.string(
+        value.length > maxLength ? value.slice(0, maxLength + 1) : value,
+      );
+    } else if (typeof value === "number") {
+      if (Number.isFinite(value)) out.ascii(`${value}`);
+      else this.standIn(String(value));
+    } else if (typeof value === "boolean") out.ascii(value ? "true" : "false");
+    else if (value === null) out.ascii("null");
+    else if (typeof value === "object") return this.enter(value, layout);
+    else if (typeof value === "bigint") out.string(String(value));
     else return false;
     return true;
   }
 
-  private string(before: string, value: string): void {
-    const kept =
-      value.length > this.limit ? value.slice(0, this.limit + 1) : value;
-    this.text += before + quoteJson(kept);
-  }
-
-  private standIn(before: string, words: string): true {
+  private standIn(words: string): true {
     this.hasStandIns = true;
-    this.string(before, words);
+    this.out.string(words);
     return true;
   }
 
-  private enter(before: string, value: object, layout: Layout): boolean {
-    const { ancestors, text } = this;
-    if (ancestors.includes(value)) return this.standIn(before, "[Circular]");
-    if (ancestors.length >= MAX_DEPTH)
-      return this.standIn(before, "[Too deep]");
+  private enter(value: object, layout: Layout): boolean {
+    const { ancestors, out } = this;
+    const { size } = out;
+    for (let i = 0; i < ancestors.length; i++) {
+      if (ancestors[i] === value) return this.standIn("[Circular]");
+    }
+    if (ancestors.length >= MAX_DEPTH) return this.standIn("[Too deep]");
     ancestors.push(value);
     try {
-      return this.object(before, value, layout);
+      const { toJSON, constructor } = value as Properties;
+      if (toJSON === undefined && !layout.isRejection) {
+        if (Array.isArray(value)) return this.list(value, layout);
+        if (constructor === Object) {
+          return this.record(value as Properties, layout.narrow(value), value);
+        }
+      }
+      return this.instance(value, toJSON, layout);
     } catch {
-      this.text = text;
-      return this.standIn(before, "[Unreadable]");
+      out.size = size;
+      return this.standIn("[Unreadable]");
     } finally {
       ancestors.pop();
     }
   }
 
-  private object(before: string, value: object, layout: Layout): boolean {
-    const { toJSON } = value as Properties;
-    if (toJSON === undefined && !layout.isRejection) {
-      if (Array.isArray(value)) return this.list(before, value, layout);
-      if (Object.getPrototypeOf(value) === Object.prototype) {
-        const own = layout.narrow(value);
-        return this.record(
-          before,
-          value as Properties,
-          Object.keys(value),
-          own,
-        );
-      }
-    }
+  private instance(value: object, toJSON: unknown, layout: Layout): boolean {
     // Unlike `instanceof`, the tag holds for values from another realm.
     const tag = Object.prototype.toString.call(value).slice(8, -1);
     if (tag === "Uint8Array" || tag === "ArrayBuffer") {
       const bytes = new Uint8Array(value as ArrayBuffer);
-      const base64 = toBase64(bytes.subarray(0, this.limit + 3));
-      return this.write(before, base64, layout);
+      return this.write(
+        toBase64(bytes.subarray(0, this.maxLength + 3)),
+        layout,
+      );
     }
     if (tag === "Error" || value instanceof Error || layout.isRejection) {
-      return this.error(before, value as Properties, layout);
+      const own = layout.isRejection ? layoutOf("any") : layout.narrow(value);
+      return this.record(errorFields(value, own), own, value);
     }
     const shown: unknown =
       typeof toJSON === "function" ? toJSON.call(value) : value;
-    if (tag === "Date" && shown === null) {
-      return this.standIn(before, "Invalid Date");
-    }
-    if (shown !== value) return this.write(before, shown, layout);
-    if (tag === "Map") return this.map(before, value as never, layout);
-    if (tag === "Set" || tag === "Array") {
-      return this.list(before, value as Iterable<unknown>, layout);
-    }
+    if (tag === "Date" && shown === null) return this.standIn("Invalid Date");
+    if (shown !== value) return this.write(shown, layout);
+    if (tag === "Map") return this.map(value as Map<unknown, unknown>, layout);
+    if (tag === "Set") return this.list([...(value as Set<unknown>)], layout);
     if (tag.endsWith("Array")) {
-      return this.list(before, value as Iterable<unknown>, layoutOf("any"));
+      const items = tag === "Array" ? layout : layoutOf("any");
+      return this.list(value as unknown[], items);
     }
-    if (tag === "RegExp") return this.write(before, String(value), layout);
-    if (BOXED.includes(tag)) return this.write(before, value.valueOf(), layout);
+    if (tag === "RegExp") return this.write(String(value), layout);
+    if (BOXED.includes(tag)) return this.write(value.valueOf(), layout);
     if (tag !== "Object" && Object.keys(value).length === 0) {
-      return this.standIn(before, `[${tag}]`);
+      return this.standIn(`[${tag}]`);
     }
     const own = layout.narrow(value);
-    return this.record(
-      before,
-      value as Properties,
-      instanceKeys(value, own),
-      own,
-    );
+    return this.record(withGetters(value, own), own, value);
   }
 
-  /** Its stack, cause and other fields often hold requests and credentials. */
-  private error(before: string, error: Properties, layout: Layout): boolean {
-    if (layout.isRejection) {
-      return this.record(before, error, ERROR_KEYS, layoutOf("any"));
-    }
-    const own = layout.narrow(error);
-    const declared = Object.keys(error).filter((key) => own.fields.has(key));
-    const keys = [...new Set([...ERROR_KEYS, ...declared])];
-    return this.record(before, error, keys, own);
-  }
-
-  private map(
-    before: string,
-    map: Map<unknown, unknown>,
-    layout: Layout,
-  ): boolean {
+  private map(map: Map<unknown, unknown>, layout: Layout): true {
+    const { out } = this;
     const values = layout.part("values") ?? layout.part("rest");
     if (!values || [...map.keys()].some((key) => Object(key) === key)) {
-      return this.list(before, map, layout);
+      return this.list([...map], layout);
     }
-    let separator = "";
-    this.text += `${before}{`;
+    const start = out.size;
     for (const [key, value] of map) {
-      if (this.text.length > this.limit) break;
-      const name = String(key);
-      if (layout.fields.has(name) && !layout.fields.get(name)?.layout) continue;
-      const label = `${separator}${quoteJson(name)}:`;
-      if (this.write(label, value, values)) separator = ",";
+      const { size } = out;
+      if (size > this.maxSize) break;
+      const field = layout.fields.get(String(key));
+      if (field && !field.layout) continue;
+      out.byte(size === start ? OPEN_OBJECT : COMMA);
+      out.key(String(key));
+      if (!this.write(value, values)) out.size = size;
     }
-    this.text += "}";
+    if (out.size === start) out.byte(OPEN_OBJECT);
+    out.byte(CLOSE_OBJECT);
     return true;
   }
 
-  private list(before: string, items: Iterable<unknown>, layout: Layout): true {
-    const { arity } = layout;
-    // An array passes for a `Record<string, any>`.
-    const others =
-      layout.part(arity) ?? (arity ? undefined : layout.part("rest"));
-    let index = 0;
-    this.text += `${before}[`;
-    for (const item of items) {
-      const own = index < arity ? layout.part(index) : others;
-      if (!own || this.text.length > this.limit) break;
-      const separator = index++ > 0 ? "," : "";
-      if (!this.write(separator, item, own)) this.text += `${separator}null`;
+  private list(items: ArrayLike<unknown>, layout: Layout): true {
+    const { out, maxSize } = this;
+    const { arity, items: others } = layout;
+    out.byte(OPEN_LIST);
+    for (let i = 0; i < items.length && out.size <= maxSize; i++) {
+      const own = i < arity ? layout.part(i) : others;
+      if (!own) break;
+      if (i > 0) out.byte(COMMA);
+      if (!this.write(items[i], own)) out.ascii("null");
     }
-    this.text += "]";
+    out.byte(CLOSE_LIST);
     return true;
   }
 
-  private record(
-    before: string,
-    value: Properties,
-    keys: readonly string[],
-    layout: Layout,
-  ): true {
-    const { limit } = this;
-    let isEmpty = true;
-    this.found?.set(value, [
-      ...(this.found.get(value) ?? []),
-      ...layout.hidden,
-    ]);
-    for (let i = 0; i < keys.length && this.text.length <= limit; i++) {
-      const key = keys[i] as string;
-      const field = layout.fieldAt(i, key);
-      const below = field.isDeclared
+  /** `source` is the object itself, where `value` is a copy of some of it. */
+  private record(value: Properties, layout: Layout, source: object): true {
+    const { out, maxSize, found } = this;
+    const start = out.size;
+    let position = 0;
+    found?.set(source, [...(found.get(source) ?? []), ...layout.hidden]);
+    for (const key in value) {
+      const { size } = out;
+      if (size > maxSize) break;
+      const field = layout.fieldAt(position++, key);
+      const { label } = field;
+      const below = label
         ? field.layout
-        : this.undeclared(value, field, layout);
+        : this.undeclared(value, source, field, layout);
       if (!below) continue;
-      const label: string = isEmpty ? before + field.first : field.later;
+      let item: unknown;
       try {
-        if (this.write(label, value[key], below)) isEmpty = false;
+        item = value[key];
       } catch {
-        this.standIn(label, "[Unreadable]");
-        isEmpty = false;
+        item = UNREADABLE;
       }
+      const before = size === start ? OPEN_OBJECT : COMMA;
+      if (label) out.label(before, label);
+      else {
+        out.byte(before);
+        out.key(key);
+      }
+      if (!this.write(item, below)) out.size = size;
     }
-    this.text += isEmpty ? `${before}{}` : "}";
+    if (out.size === start) out.byte(OPEN_OBJECT);
+    out.byte(CLOSE_OBJECT);
     return true;
   }
 
   /** The layout of a property that only an index signature or `unknown` passes on. */
   private undeclared(
-    owner: Properties,
+    value: Properties,
+    source: object,
     { key, layout }: Field,
     { isAny }: Layout,
   ): Layout | undefined {
     if (!layout || (this.found && layout.isAny)) return undefined;
-    if (key === "reason" && isAny && this.isSettled(owner)) {
-      return layoutOf("rejection");
+    if (!Object.prototype.hasOwnProperty.call(value, key)) return undefined;
+    if (key === "reason" && isAny) {
+      const holder = this.ancestors[this.ancestors.length - 2];
+      if (isSettled(value, holder)) return layoutOf("rejection");
     }
     if (this.found || !this.rootLayout.hiddenBelow.has(key)) return layout;
     // The same object may also stand where its type is declared, and hide the key.
     if (!this.hiddenKeys) {
-      const { root, rootLayout, limit } = this;
+      const { root, rootLayout, maxLength } = this;
       this.hiddenKeys = new Map();
-      new JsonWriter(root, rootLayout, limit, this.hiddenKeys).run();
+      new JsonWriter(root, rootLayout, maxLength, this.hiddenKeys).run();
     }
-    return this.hiddenKeys.get(owner)?.includes(key) ? undefined : layout;
+    return this.hiddenKeys.get(source)?.includes(key) ? undefined : layout;
   }
-
-  /** Tells what `Promise.allSettled` made from, say, a rejected order. */
-  private isSettled(value: Properties): boolean {
-    const { status, reason } = value;
-    if (status !== "rejected") return false;
-    if (reason instanceof Error) return true;
-    const holder = this.ancestors[this.ancestors.length - 2];
-    const isLikely = typeof reason === "object" || Array.isArray(holder);
-    return isLikely && Object.keys(value).length === 2;
-  }
-}
-
-/** An instance's own keys, then the declared getters of its class. */
-function instanceKeys(value: object, layout: Layout): string[] {
-  const keys = Object.keys(value);
-  for (const key of layout.fields.keys()) {
-    const isOwn = Object.prototype.hasOwnProperty.call(value, key);
-    if (!isOwn && key in value && !(key in Object.prototype)) keys.push(key);
-  }
-  return keys;
-}
-
-function isExposed(reason: unknown): boolean {
-  return (reason as { expose?: unknown } | null | undefined)?.expose === true;
 }

@@ -3,7 +3,7 @@ import type {
   ProjectionMember,
   ProjectionParts,
 } from "./projection.js";
-import { quoteJson } from "./strings.js";
+import { jsonLabel, type JsonLabel } from "./json-buffer.js";
 
 /** One of the types that a value may have, with no union or reference left. */
 interface Variant extends ProjectionMember {
@@ -12,17 +12,10 @@ interface Variant extends ProjectionMember {
 
 export interface Field {
   key: string;
-  /** The JSON before its value, as an object's first property and as a later one. */
-  first: string;
-  later: string;
-  isDeclared: boolean;
+  /** Absent for an undeclared key, which may never come again. */
+  label: JsonLabel | undefined;
   /** Absent where the property is not seen. */
   layout: Layout | undefined;
-}
-
-function fieldOf(key: string, isDeclared: boolean, layout?: Layout): Field {
-  const label = `${quoteJson(key)}:`;
-  return { key, first: `{${label}`, later: `,${label}`, isDeclared, layout };
 }
 
 /** A record may have any number of keys, and a layout lasts as long as the process. */
@@ -89,6 +82,7 @@ export class Layout {
   private readonly hasTests: boolean;
   private readonly narrowed = new Map<string, Layout>();
   private readonly parts = new Map<string | number, Layout | undefined>();
+  private otherItems: Layout | undefined;
   private allHidden: Set<string> | undefined;
   private declaredFields: Map<string, Field> | undefined;
 
@@ -126,7 +120,7 @@ export class Layout {
     if (this.declaredFields) return this.declaredFields;
     const fields = new Map<string, Field>();
     const set = (key: string, layout?: Layout) =>
-      fields.set(key, fieldOf(key, true, layout));
+      fields.set(key, { key, label: jsonLabel(key), layout });
     for (const key of [...this.concealed, ...this.alsoHidden]) set(key);
     for (const { use } of this.variants) {
       for (const key of Object.keys(use.properties ?? {})) {
@@ -145,8 +139,11 @@ export class Layout {
   fieldAt(position: number, key: string): Field {
     const guess = this.recent[position];
     if (guess !== undefined && guess.key === key) return guess;
-    const field =
-      this.fields.get(key) ?? fieldOf(key, false, this.part("rest"));
+    const field = this.fields.get(key) ?? {
+      key,
+      label: undefined,
+      layout: this.part("rest"),
+    };
     if (position < MAX_RECENT) this.recent[position] = field;
     return field;
   }
@@ -169,6 +166,13 @@ export class Layout {
       all.add(each.rest).add(each.values).add(each.items);
     }
     return (this.allHidden = hidden);
+  }
+
+  /** The items past those of a tuple. An array passes for a `Record<string, any>`. */
+  get items(): Layout | undefined {
+    const { arity } = this;
+    return (this.otherItems ??=
+      this.part(arity) ?? (arity ? undefined : this.part("rest")));
   }
 
   /** The layout of undeclared keys, of a `Map`'s values, or of the item at an index. */

@@ -4,7 +4,7 @@ import { content, isContent, type ContentPart } from "./content.js";
 import type { AnyTools, ResultLimits } from "../dispatch/options.js";
 import { toBase64 } from "../decode/bytes.js";
 import { writeJson, type Json } from "./json.js";
-import { wellFormed } from "./strings.js";
+import { wellFormed } from "./json-buffer.js";
 import type { ToolTable } from "../dispatch/table.js";
 
 /** A part of a `content()` result, with its bytes as base64. */
