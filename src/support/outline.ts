@@ -25,6 +25,8 @@ export interface Outline {
 /** Cheap to test on every file of a project. Catches `@Tool` and `@tools` too. */
 export const MAY_HOLD_TOOLS = /@tools?(?![\w/.-])/i;
 
+export const MAY_HOLD_ANSWERS = /@answer(?![\w/(.-])/i;
+
 export const MAY_HOLD_GUARDS = /@(approval|context|hidden)(?![\w/(-])/i;
 
 const COMMENT = String.raw`\/\/.*|\/\*[^]*?(?:\*\/|$)`;
@@ -138,7 +140,8 @@ export function outlineOf(path: string, text: string): Outline {
   for (const [name, isNested] of modules)
     (outline[isModule || isNested ? "augments" : "declares"] ??= []).push(name);
   if (path.includes("/node_modules/")) return outline;
-  if (MAY_HOLD_TOOLS.test(text)) outline.mentionsTools = true;
+  if (MAY_HOLD_TOOLS.test(text) || MAY_HOLD_ANSWERS.test(text))
+    outline.mentionsTools = true;
   if (MAY_HOLD_GUARDS.test(text)) outline.mentionsGuards = true;
   return outline;
 }

@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { statSync } from "node:fs";
 import { isAbsolute, join, relative, resolve } from "node:path";
 import type { ProjectFlags } from "../../config.js";
+import { diffAnswers } from "../../diff/answers.js";
 import { formatChanges } from "../../diff/markdown.js";
 import { diffTools } from "../../diff/tools.js";
 import { CATALOG_FILE } from "../../emit/files.js";
@@ -37,7 +38,10 @@ export async function diff(
   // Both sides take the same way through JSON, so only real changes show.
   const { text } = files.find((file) => file.path === CATALOG_FILE)!;
   const after = readCatalog(parseJsonText(path, text));
-  const changes = diffTools(before.tools, after.tools);
+  const changes = [
+    ...diffTools(before.tools, after.tools),
+    ...diffAnswers(saved.answers, after.answers),
+  ];
   process.stdout.write(formatChanges(changes));
   return changes.some(({ breaking }) => breaking) ? 1 : 0;
 }

@@ -25,11 +25,19 @@ export async function importCatalog(
       fix: "Choose another name, or remove that file first.",
     });
 
-  const { tools, diagnostics } = readCatalog(readJsonFile(resolve(file)));
+  const { tools, answers, diagnostics } = readCatalog(
+    readJsonFile(resolve(file)),
+  );
   if (hasErrors(diagnostics)) {
     printDiagnostics(diagnostics);
     return 1;
   }
+  for (const { name, source: at } of answers)
+    diagnostics.push({
+      severity: "warning",
+      message: `The answer ${name} is left out, as import writes only tools.`,
+      at,
+    });
   const source = await writeSource(tools);
   const [style] = await localFormatter
     .optionsFor([target])

@@ -3,7 +3,7 @@ import { estimateTokenCount } from "tokenx";
 import type { ProjectFlags } from "../../config.js";
 import type { Generation } from "../../generate.js";
 import { toPosix } from "../../support/tracked-fs.js";
-import { hasErrors } from "../../model/diagnostic.js";
+import { hasErrors, type Position } from "../../model/diagnostic.js";
 import { TOOL_FLAGS } from "../../model/tool.js";
 import { counted } from "../../model/wording.js";
 import { PROVIDERS, type ProviderId } from "../../providers/index.js";
@@ -27,6 +27,8 @@ interface ToolRow {
   >;
 }
 
+type AnswerRow = Pick<ToolRow, "name" | "source" | "providers">;
+
 interface ProviderRow {
   provider: ProviderId;
   tools: number;
@@ -47,7 +49,11 @@ export async function list({
   return 0;
 }
 
-function summarise({ tools, catalogs }: Generation): {
+const placeOf = ({ file, line }: Position): string =>
+  `${toPosix(shownPath(file))}:${line}`;
+
+function summarise({ tools, answers, catalogs }: Generation): {
+  answers: AnswerRow[];
   tools: ToolRow[];
   providers: ProviderRow[];
   search: SearchAdvice;
@@ -66,9 +72,22 @@ function summarise({ tools, catalogs }: Generation): {
     });
     return {
       name: tool.name,
-      source: `${toPosix(shownPath(tool.source.file))}:${tool.source.line}`,
+      source: placeOf(tool.source),
       tags: TOOL_FLAGS.filter((flag) => tool[flag]),
       guards: summariseGuards(tool),
+      providers: Object.fromEntries(costs),
+    };
+  });
+  const answerRows = answers.map(({ name, source }, i): AnswerRow => {
+    const costs = [...catalogs].flatMap(([id, catalog]) => {
+      if (!catalog.answers[i]) return [];
+      const { schema, strict, whyNotStrict } = catalog.answers[i];
+      const tokens = estimateTokenCount(JSON.stringify(schema));
+      return [[id, { tokens, strict, whyNotStrict }]];
+    });
+    return {
+      name,
+      source: placeOf(source),
       providers: Object.fromEntries(costs),
     };
   });
@@ -88,22 +107,23 @@ function summarise({ tools, catalogs }: Generation): {
     Math.max(...providers.map(({ tokens }) => tokens)),
     providers.some(({ maxTools = Infinity }) => tools.length > maxTools),
   );
-  return { tools: rows, providers, search };
+  return { tools: rows, answers: answerRows, providers, search };
 }
 
 function render({
   tools,
+  answers,
   providers,
   search,
 }: ReturnType<typeof summarise>): string {
   const ids = providers.map(({ provider }) => provider);
   const most = (row: ToolRow) =>
     Math.max(...Object.values(row.providers).map(({ tokens }) => tokens));
-  const strictFor = (row: ToolRow) =>
-    ids.filter((id) => row.providers[id]!.strict).join(" ");
-  const reasons = tools.flatMap(({ name, providers: costs }) =>
+  const strictFor = (row: AnswerRow) =>
+    ids.filter((id) => row.providers[id]?.strict).join(" ");
+  const reasons = [...tools, ...answers].flatMap(({ name, providers: costs }) =>
     ids.flatMap((id) =>
-      costs[id]!.whyNotStrict
+      costs[id]?.whyNotStrict
         ? `${name} is not strict for ${id}: ${costs[id]!.whyNotStrict}.`
         : [],
     ),
@@ -121,6 +141,15 @@ function render({
       ]),
     ),
     guardTable(tools),
+    table(
+      ["Answer", "Source", ...ids, "Strict for"],
+      answers.map((row) => [
+        row.name,
+        row.source,
+        ...ids.map((id) => row.providers[id]?.tokens ?? ""),
+        strictFor(row),
+      ]),
+    ),
     reasons.join("\n"),
     tools.length > costliest.length
       ? `Costliest: ${costliest.map((row) => `${row.name} (${most(row)})`).join(", ")}.`
@@ -174,6 +203,7 @@ function caching({ tokens, cacheMinimum }: ProviderRow): string {
 
 /** Markdown, so that it can be pasted. Numbers stand to the right, and an empty column is left out. */
 function table(head: string[], rows: (string | number)[][]): string {
+  if (rows.length === 0) return "";
   const columns = [...head.keys()].filter((i) =>
     rows.some((row) => row[i] !== ""),
   );

@@ -1,4 +1,5 @@
 import type { JsonFile } from "../../support/json-file.js";
+import type { AnswerSpec } from "../../model/answer.js";
 import { CATALOG_VERSION } from "../../model/catalog-format.js";
 import {
   DiagnosticError,
@@ -26,6 +27,8 @@ export interface ImportedTool extends ToolSpec {
 export interface ImportedCatalog {
   /** Under their names as written, which may repeat or suit no provider. */
   tools: ImportedTool[];
+  /** Only a `catalog.json` has any. */
+  answers: AnswerSpec[];
   /** Whether it is a `catalog.json` that Toolwright wrote. */
   isOwn: boolean;
   diagnostics: Diagnostic[];
@@ -49,6 +52,7 @@ export function readCatalog(file: JsonFile): ImportedCatalog {
   const tools = findDefinitions(root, findings).flatMap(
     (definition) => readTool(definition, findings, closed) ?? [],
   );
+  const answers = closed ? readAnswers(root, findings) : [];
   const { diagnostics } = findings;
   if (tools.length === 0 && !closed && !hasErrors(diagnostics))
     diagnostics.push({
@@ -57,7 +61,7 @@ export function readCatalog(file: JsonFile): ImportedCatalog {
       fix: 'Give a list of tool definitions, a request body with "tools", or the result of MCP\'s tools/list.',
       at: findings.positionOf(root),
     });
-  return { tools, isOwn: closed, diagnostics };
+  return { tools, answers, isOwn: closed, diagnostics };
 }
 
 function isOwnCatalog(root: JsonNode, findings: Findings): boolean {
@@ -70,6 +74,18 @@ function isOwnCatalog(root: JsonNode, findings: Findings): boolean {
     message: `This catalog has format version ${quote(version.value)}, and this Toolwright reads versions up to ${CATALOG_VERSION}.`,
     fix: "Upgrade Toolwright.",
     at: findings.positionOf(version),
+  });
+}
+
+function readAnswers(root: JsonNode, findings: Findings): AnswerSpec[] {
+  return (root.get("answers")?.items ?? []).flatMap((node) => {
+    const [name, schema] = [node.text("name"), node.get("schema")];
+    if (!name || !schema) {
+      findings.error(node, 'An answer needs a "name" and a "schema".');
+      return [];
+    }
+    const shape = readResult(unwrap(schema, name), findings, true);
+    return shape ? { name, source: findings.positionOf(node), shape } : [];
   });
 }
 

@@ -1,5 +1,5 @@
 import { ts } from "ts-morph";
-import { MAY_HOLD_TOOLS } from "../../support/outline.js";
+import { MAY_HOLD_ANSWERS, MAY_HOLD_TOOLS } from "../../support/outline.js";
 import {
   docRange,
   parseDoc,
@@ -20,8 +20,6 @@ export interface ToolDeclaration {
   doc: Doc;
   tag: Tag;
 }
-
-const MAY_HOLD_ANSWERS = /@answer(?![\w/(.-])/i;
 
 const MARKS = {
   tool: { pattern: MAY_HOLD_TOOLS, owner: "tool", subject: "function" },
