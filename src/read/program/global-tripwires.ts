@@ -74,20 +74,23 @@ export class GlobalTripwires {
   }
 }
 
+/**
+ * Node's types add `at` to arrays and `dispose` to `Symbol`, which would trip
+ * nearly every run. These two small files are counted with the language.
+ */
+export function isPolyfill(file: string): boolean {
+  return /\/@types\/node\/compatibility\/(indexable|disposable)\.d\.ts$/.test(
+    file,
+  );
+}
+
 /** What the globals and the libraries of a host may add to the language's own. */
 export function heldBackDeclarations(
   survey: Survey,
   files: readonly ts.SourceFile[],
 ): string[] {
   const paths = files.map(({ fileName }) => fileName);
-  // Node's types give arrays and strings an `at`, which would trip nearly every run.
-  const hasAt = ["array", "string"].every((name) =>
-    paths.includes(`${LIBRARY_FOLDER}/lib.es2022.${name}.d.ts`),
-  );
-  const globals = [...survey.globals].filter(
-    (file) =>
-      !hasAt || !file.endsWith("/@types/node/compatibility/indexable.d.ts"),
-  );
+  const globals = [...survey.globals].filter((file) => !isPolyfill(file));
   return [
     ...paths
       .filter(isHostLibrary)

@@ -7,6 +7,7 @@ import {
   GLOBALS_MODULE,
   GlobalTripwires,
   heldBackDeclarations,
+  isPolyfill,
 } from "./global-tripwires.js";
 import { isHostLibrary, LIBRARY_FOLDER } from "./library.js";
 import type { Resolver } from "./resolver.js";
@@ -167,8 +168,9 @@ export class LazyProgram {
   }
 
   #create(): ts.Program {
-    const { order } = this.#survey;
-    const files = [...this.opened.keys()]
+    const { order, globals } = this.#survey;
+    const polyfills = [...globals].filter(isPolyfill);
+    const files = [...new Set([...this.opened.keys(), ...polyfills])]
       .filter((file) => file !== GLOBALS)
       .sort((a, b) => order.get(a)! - order.get(b)!);
     return ts.createProgram({

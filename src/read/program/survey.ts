@@ -109,7 +109,10 @@ export class Survey {
     );
   }
 
-  #importsOf(file: string, accepts = (_: ImportKind) => true): string[] {
+  #importsOf(
+    file: string,
+    accepts: (kind: ImportKind) => boolean = () => true,
+  ): string[] {
     const imports = this.#imports.get(file) ?? [];
     return imports
       .filter(([, kind]) => accepts(kind))
