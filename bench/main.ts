@@ -1,5 +1,6 @@
-// Usage: npm run bench [build] [apps] [parsing] [load] [results] [turns] [footprint] [search] [scaling]
+// Usage: npm run bench [build] [apps] [parsing] [load] [results] [turns] [footprint] [search] [scaling] [answers [--by-kind]]
 import { cpus } from "node:os";
+import { answersReport } from "./answers/index.js";
 import { appRows, buildRows } from "./build.js";
 import { footprintRows } from "./footprint.js";
 import { loadRows } from "./load.js";
@@ -52,3 +53,6 @@ if (isChosen("scaling")) {
       `| ${work} | ${times.map(duration).join(" | ")} | ${(times[1] / times[0]).toFixed(1)}x |`,
     );
 }
+
+if (isChosen("answers"))
+  console.log(`\n${await answersReport(chosen.includes("--by-kind"))}`);

@@ -95,7 +95,7 @@ export function assignment(left: string, call: string): string {
   const line = `${left} = ${call};`;
   if (line.length <= 80) return line;
   const [callee, args] = call.slice(0, -1).split("(") as [string, string];
-  return args.includes(", ")
+  return args.includes(", ") && `${left} = ${callee}(`.length <= 80
     ? `${left} = ${callee}(\n  ${args.replaceAll(", ", ",\n  ")},\n);`
     : `${left} =\n  ${call};`;
 }

@@ -1,6 +1,7 @@
 // A model that writes an answer without a grammar strays further from the schema
 // than it does in a call. These repairs are led by the faults that decoding found.
 import type { Issue } from "../dispatch/calls.js";
+import type { AnswerParser } from "./answers.js";
 import { isObject, type Fields } from "./decoder.js";
 import { own } from "./forms.js";
 import type { Fault } from "./pass.js";
@@ -8,6 +9,9 @@ import { keysOfPath, show, type Key, type Literal } from "./wording.js";
 
 /** Holds an answer that is no object, since most APIs want an object. */
 export const ENVELOPE_KEY = "value";
+
+export const isEnvelope = (value: unknown): value is Fields =>
+  isObject(value) && Object.keys(value).join() === ENVELOPE_KEY;
 
 const WRAPPER_KEY = /^(?:value|answer|result|response|output|data|items)$/i;
 
@@ -18,7 +22,7 @@ const spelling = (word: Literal): string =>
     .toLowerCase()
     .replace(/(?<=[a-z])[\s_-](?=[a-z])/g, "");
 
-function respelt({ sent, allowed }: Fault): string | undefined {
+function respelt({ sent, allowed }: Partial<Fault>): string | undefined {
   if (typeof sent !== "string" || !allowed || sent.length > 128) return;
   const wanted = spelling(sent);
   const [meant, rival] = [...allowed].filter(
@@ -63,10 +67,21 @@ function unwrapped(value: unknown, name: string): unknown {
 /** The value with each of its faults that has one reading mended, and noted in `repairs`. */
 export function mendAnswer(
   value: unknown,
-  name: string,
+  { name, root }: AnswerParser,
   faults: readonly Fault[],
   repairs: Issue[],
 ): unknown {
+  const isWrapped = faults.some(({ path, isUnknownKey, ...fault }) =>
+    isUnknownKey ? keysOfPath(path).length === 1 && !respelt(fault) : !path,
+  );
+  const inner =
+    isWrapped || (root !== "object" && isEnvelope(value))
+      ? unwrapped(value, name)
+      : value;
+  if (inner !== value) {
+    repairs.push({ path: "", message: "took the answer out of its wrapper" });
+    return inner;
+  }
   for (const fault of faults) {
     const { path, message, sent, isUnknownKey } = fault;
     const keys = keysOfPath(path);
@@ -79,17 +94,11 @@ export function mendAnswer(
       );
     else if (meant !== undefined)
       value = changed(value, keys, (part) => (part === sent ? meant : part));
-    else if (keys.length === (isUnknownKey ? 1 : 0)) {
-      value = unwrapped(value, name);
-      repair = "took the answer out of its wrapper";
-    }
-    if (value === before && message.startsWith("must be an array,")) {
+    else if (message.startsWith("must be an array,")) {
       value = changed(value, keys, (part) => (isObject(part) ? [part] : part));
       repair = "read an object as a list of one";
     }
     if (value !== before) repairs.push({ path, message: repair });
-    // Every other path was into the wrapper.
-    if (value !== before && repair.startsWith("took")) break;
   }
   return value;
 }

@@ -2,6 +2,7 @@
 import { isEqual } from "./equality.js";
 import { cutOff, type JsonFault } from "./json-reader.js";
 import { readJson, type JsonReading } from "./json-text.js";
+import { show } from "./wording.js";
 
 /** The kind of JSON that an answer is. Any other is a remark, such as `[1]`. */
 export type AnswerRoot = "object" | "array" | "other";
@@ -57,7 +58,7 @@ function spanFrom(text: string, start: number, maxValues: number): Span {
       rewrite("dropped a comment", " ");
       continue;
     }
-    if (token === '"') break;
+    if (token === '"' || token === "'") break;
     const isKey = /^[A-Za-z_$]/.test(token) && /^\s*:/.test(text.substr(at, 9));
     const startsItem = isKey || `"'“{[`.includes(first);
     if (isNewLine && startsItem && !",:[{".includes(last))
@@ -86,6 +87,17 @@ function unreadable(message: string): JsonFault {
   return { ok: false, kind: "invalid_json", message };
 }
 
+function readWithoutRepeats(
+  text: string,
+  maxDepth: number,
+  maxValues: number,
+): JsonReading {
+  const read = readJson(text, maxDepth, maxValues);
+  return read.ok === true && read.repeatedKey !== undefined
+    ? unreadable(`The key ${show(read.repeatedKey)} is given twice.`)
+    : read;
+}
+
 /** The one JSON value in a text, which may stand amid prose, in a fence or after reasoning. */
 export function findJson(
   text: string,
@@ -93,7 +105,16 @@ export function findJson(
   maxDepth: number,
   maxValues: number,
 ): JsonReading {
-  const whole = readJson(text, maxDepth, maxValues);
+  const whole = readWithoutRepeats(text, maxDepth, maxValues);
+  if (
+    whole.ok === true &&
+    typeof whole.value === "string" &&
+    root !== "other"
+  ) {
+    const inner = readWithoutRepeats(whole.value, maxDepth, maxValues);
+    if (inner.ok === true) inner.repairs.push("read JSON out of a string");
+    return inner;
+  }
   if (whole.ok === true || whole.limit) return whole;
 
   let found: { counts: boolean; read: JsonReading }[] = [];
@@ -120,7 +141,7 @@ export function findJson(
       matchFrom(KEY_AFTER, text, end);
     const read = isPiece
       ? unreadable("Not valid JSON: its braces do not match.")
-      : readJson(json, maxDepth, valuesLeft);
+      : readWithoutRepeats(json, maxDepth, valuesLeft);
     if (read.ok === true) {
       read.repairs.push(...repairs);
       valuesLeft -= read.valueCount;

@@ -1,6 +1,6 @@
 import type { Issue, Parsed } from "../dispatch/calls.js";
 import type { Toolset } from "../dispatch/table.js";
-import { ENVELOPE_KEY, mendAnswer } from "./answer-repairs.js";
+import { ENVELOPE_KEY, isEnvelope, mendAnswer } from "./answer-repairs.js";
 import { findJson, type AnswerRoot } from "./answer-text.js";
 import {
   decodeArguments,
@@ -8,7 +8,7 @@ import {
   type ParseOptions,
   type Timing,
 } from "./arguments.js";
-import { isObject, type Decode, type Fields } from "./decoder.js";
+import type { Decode, Fields } from "./decoder.js";
 import { checkText, MAX_BYTES, MAX_DEPTH, MAX_VALUES } from "./limits.js";
 import type { Fault } from "./pass.js";
 import {
@@ -84,12 +84,7 @@ export function readAnswer(
     for (const message of read.repairs) repairs.push({ path: "", message });
     if (raw.length <= SHORT_ANSWER) rounds = MENDING_ROUNDS;
   }
-  if (
-    isEnveloped &&
-    isObject(value) &&
-    `${Object.keys(value)}` === ENVELOPE_KEY
-  )
-    value = value[ENVELOPE_KEY];
+  if (isEnveloped && isEnvelope(value)) value = value[ENVELOPE_KEY];
 
   let faults: readonly Fault[] = [];
   // In a box, null and strings are not taken for no arguments or for JSON text.
@@ -101,7 +96,7 @@ export function readAnswer(
     decodeArguments({ decode }, { [ENVELOPE_KEY]: value }, options);
   let decoded = decodeValue();
   while (rounds-- > 0 && decoded.ok === false && decoded.error.issues) {
-    const mended = mendAnswer(value, parser.name, faults, repairs);
+    const mended = mendAnswer(value, parser, faults, repairs);
     if (mended === value) break;
     value = mended;
     decoded = decodeValue();

@@ -36,6 +36,8 @@ export class JsonReader {
   value: unknown = undefined;
   fault: JsonFault | undefined = undefined;
   readonly repairs: Set<string> = new Set();
+  /** The first key that an object had twice. Its last value is kept. */
+  repeatedKey: string | undefined = undefined;
   /** How many characters have been read. */
   position = 0;
   /** How many values have been read. A character that needed escaping is one. */
@@ -202,6 +204,8 @@ export class JsonReader {
     if (!closed) return text.length;
     if (this.inKey) {
       this.key = this.token;
+      if (Object.prototype.hasOwnProperty.call(this.container, this.key))
+        this.repeatedKey ??= this.key;
       this.expecting = "colon";
     } else {
       this.store(this.token);

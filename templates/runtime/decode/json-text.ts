@@ -9,7 +9,13 @@ import {
 } from "./json-reader.js";
 
 export type JsonReading =
-  | { ok: true; value: unknown; repairs: string[]; valueCount: number }
+  | {
+      ok: true;
+      value: unknown;
+      repairs: string[];
+      valueCount: number;
+      repeatedKey?: string | undefined;
+    }
   | JsonFault;
 
 /**
@@ -50,6 +56,7 @@ export function readJson(
     value: first.value,
     repairs,
     valueCount: first.valueCount,
+    repeatedKey: first.repeatedKey,
   };
 }
 
