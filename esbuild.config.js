@@ -27,6 +27,7 @@ await build({
   entryPoints: {
     index: "src/index.ts",
     cli: "src/cli/bin.ts",
+    "schema-worker": "src/read/validators/evaluate/worker.ts",
     "format-worker": "src/session/format-worker.ts",
   },
   outdir,

@@ -13,8 +13,16 @@ export type SchemaStep = string | [method: string, argument: string];
 export interface Validator extends ExportedValue {
   /** Absent for the whole schema. */
   part?: SchemaStep[];
-  /** The value is a class, and the function receives an instance. */
-  isDto?: true;
+  /** The value is a class, whose initialisers run. */
+  dto?: {
+    /** The packages to run on it, for decorators that no constraint can state. */
+    validator: string | undefined;
+    transformer: string | undefined;
+    /** The properties that `transformer` must leave alone. */
+    untransformed: string[];
+    /** It has methods, so the function receives an instance. */
+    isInstance: boolean;
+  };
   typeBox?: {
     package: string;
     /** Whether its codecs run. */

@@ -20,6 +20,7 @@ import { Survey } from "./program/survey.js";
 import type { SourceProject } from "./program/tsconfig.js";
 import { ReadContext } from "./read-context.js";
 import { byPlace, readMarks, type Found } from "./read-declarations.js";
+import { Evaluator } from "./validators/evaluate/evaluator.js";
 
 /** The last reading, and the files that each tool file depended on in it. */
 interface Kept {
@@ -36,6 +37,7 @@ export class ProjectReader {
   readonly #host: ts.CompilerHost;
   /** Kept, so that tools read at different times still share equal shapes. */
   readonly #interner = new Interner();
+  readonly #evaluator: Evaluator;
   readonly #edited = new Set<string>();
   #survey: Survey | undefined;
   #program: LazyProgram | undefined;
@@ -47,6 +49,7 @@ export class ProjectReader {
     this.#fs = fs;
     this.resolver = new Resolver(project, fs);
     this.#host = createHost(this.resolver);
+    this.#evaluator = new Evaluator(fs, this.resolver);
   }
 
   get survey(): Survey {
@@ -71,6 +74,8 @@ export class ProjectReader {
 
   /** Takes in the new text of files. */
   refresh(files: string[], hasNewOutlines: boolean): void {
+    // A rule may come from a file that no type depends on.
+    if (this.#evaluator.refresh(files)) this.#kept = undefined;
     for (const file of files) this.#edited.add(file);
     if (!hasNewOutlines) return;
     const before = this.#survey?.summary();
@@ -107,10 +112,10 @@ export class ProjectReader {
       for (const { fileName } of program.getSourceFiles())
         for (const other of this.resolver.linked.declarationsBeside(fileName))
           roots.add(other);
-      const found = this.#readFrom(
-        program,
-        files,
-        (file) => program.getSourceFile(file) ?? void roots.add(file),
+      const open = (file: string) =>
+        program.getSourceFile(file) ?? void roots.add(file);
+      const found = this.#evaluator.during(files, () =>
+        this.#readFrom(program, files, open),
       );
       if (roots.size === size) return found;
     }
@@ -124,12 +129,12 @@ export class ProjectReader {
     ));
     const openBefore = program.opened.size;
     for (const file of files) program.open(file, "may hold tools");
-    const found = program.read((each) =>
+    const attempt = (each: ts.Program) =>
       this.#readFrom(each, files, (file, user) => {
         program.openFor(user, file, `may export a tool of ${shownPath(user)}`);
         return each.getSourceFile(file);
-      }),
-    );
+      });
+    const found = this.#evaluator.during(files, () => program.read(attempt));
     for (const line of explain ? program.explain(openBefore, files) : [])
       explain!(line);
     const dependencies = new Map(
@@ -140,13 +145,17 @@ export class ProjectReader {
 
   #readFrom(program: ts.Program, files: string[], open: FileOpener): Found {
     const reading = new ReadContext(program);
-    const found = readMarks(reading, files, this.#config, this.#interner);
     const packages = new PackageExports(
       this.#fs,
       this.resolver,
       reading.checker,
       open,
     );
+    const found = readMarks(reading, files, this.#config, {
+      interner: this.#interner,
+      evaluator: this.#evaluator,
+      packages,
+    });
     for (const marked of markedIn(found)) {
       const { source } = marked;
       const target = "callee" in marked ? marked.callee : marked;

@@ -1,7 +1,6 @@
 import { ts } from "ts-morph";
 import type { Answer } from "../model/answer.js";
 import type { Diagnostic } from "../model/diagnostic.js";
-import { Interner } from "../model/intern.js";
 import type { Tool } from "../model/tool.js";
 import { readAnswers } from "./answers.js";
 import { reportMisplacedTags } from "./comments/misplaced-tags.js";
@@ -9,9 +8,11 @@ import { marksIn } from "./tools/declarations.js";
 import { AnnotationReader } from "./comments/annotations.js";
 import { compareText } from "./types/order.js";
 import type { ReadContext } from "./read-context.js";
-import { ShapeReader } from "./types/shapes.js";
+import { ShapeReader, type Shared } from "./types/shapes.js";
 import { readTools, type ToolSettings } from "./tools/tool.js";
 import { SourceFollower } from "./types/type-origin.js";
+import { SchemaTypeReader } from "./validators/index.js";
+import { mayHoldSchemas } from "./validators/schema-values.js";
 
 export interface Found {
   tools: Tool[];
@@ -27,13 +28,13 @@ export function readMarks(
   reading: ReadContext,
   paths: string[],
   settings: ToolSettings,
-  interner = new Interner(),
+  project: Pick<Shared, "interner" | "evaluator" | "packages">,
 ): Found {
   const notes = new AnnotationReader(reading);
   const shared = {
+    ...project,
     reading,
     notes,
-    interner,
     source: new SourceFollower(reading, notes),
   };
   const readers = {
@@ -41,7 +42,13 @@ export function readMarks(
     results: new ShapeReader(shared, true),
   };
   const marks = marksIn(reading, paths);
+  if (mayHoldSchemas(reading.program))
+    readers.arguments.schemas = new SchemaTypeReader(
+      readers.arguments,
+      new ShapeReader(shared, false),
+    );
   const tools = readTools(readers, marks, settings);
+  readers.arguments.schemas?.enterTool(undefined);
   const answers = readAnswers(
     readers.arguments,
     marksIn(reading, paths, "answer"),

@@ -82,10 +82,19 @@ function dataOf(value: true | string | unknown[]): string {
 
 function schemaOf(
   { imports, files }: DecoderWriter,
-  { module, path, part, isDto, typeBox }: Validator,
+  { module, path, part, dto, typeBox }: Validator,
 ): string {
   let code = path.reduce(access, files.namespaceOfModule(module));
-  if (isDto) return `${imports.use("dtoSchema")}(${code})`;
+  if (dto) {
+    const { validator, transformer, untransformed, isInstance } = dto;
+    const options = [
+      validator && `validator: ${files.namespaceOfModule(validator)}`,
+      transformer && `transformer: ${files.namespaceOfModule(transformer)}`,
+      transformer && `untransformed: ${dataOf(untransformed)}`,
+      isInstance && "isInstance: true",
+    ].flatMap((option) => (option ? `${option},` : []));
+    return `${imports.use("dtoSchema")}(${code}, ${block(options)})`;
+  }
   if (part) code = `${imports.use("schemaPart")}(${code}, ${dataOf(part)})`;
   if (!typeBox) return code;
   const value = files.namespaceOfModule(`${typeBox.package}/value`);

@@ -66,6 +66,7 @@ function readTool(
   const { reading } = readers.arguments;
   readers.arguments.tool = readers.results.tool = name;
   const declaration = declarationOf(mark.node);
+  readers.arguments.schemas?.enterTool(declaration);
   const parameters = parametersOf(
     reading.checker,
     target.signature,

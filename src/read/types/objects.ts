@@ -27,6 +27,7 @@ import { valuesOf, withIndexSignature } from "./records.js";
 import type { Scope, TypeSite } from "./scopes.js";
 import type { ShapeOrRefusal, ShapeReader } from "./shapes.js";
 import { siteOf, type TypeOrigin } from "./type-origin.js";
+import { Dto } from "../validators/decorators/dtos.js";
 
 const HIDDEN_BUT_REQUIRED = Refusal.of(
   "is @hidden but required, so no call could be complete",
@@ -42,7 +43,9 @@ export function readObject(
   only?: string[],
 ): ShapeOrRefusal {
   const { checker } = reader.reading;
-  const symbols = orderProperties(reader.reading, type, written);
+  const members = orderProperties(reader.reading, type, written);
+  const dto = reader.isResult ? undefined : Dto.of(reader, type, members);
+  const symbols = dto?.fields ?? members;
   const own = type.getSymbol();
   const origin =
     written ??
@@ -65,7 +68,7 @@ export function readObject(
   const behaviour = !reader.isResult && findBehaviour(checker, type, symbols);
   if (behaviour) return behaviour;
 
-  const shape: ObjectShape = { kind: "object", properties: [] };
+  let shape: ObjectShape = { kind: "object", properties: [] };
   const problems: Problem[] = [];
   const values = valuesOf(ancestry?.record);
   for (const symbol of symbols) {
@@ -82,7 +85,9 @@ export function readObject(
     else if (outcome) shape.properties.push(outcome);
   }
   if (problems.length > 0) return new Refusal(problems);
-  if (only) return shape;
+  const decorated = dto?.apply(shape) ?? shape;
+  if (decorated instanceof Refusal || only) return decorated;
+  shape = decorated;
   if (type.getStringIndexType()) {
     const hidden = [...(shape.hidden ?? []), ...reader.hidden.leftOutOf(type)];
     if (hidden.length > 0) shape.hidden = [...new Set(hidden)];

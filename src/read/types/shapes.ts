@@ -37,15 +37,20 @@ import type { TypeSite } from "./scopes.js";
 import { typeId } from "../program/compiler-internals.js";
 import { readUnion } from "./unions.js";
 import type { SourceFollower, TypeOrigin } from "./type-origin.js";
+import type { PackageExports } from "../program/package-exports.js";
+import type { Evaluator } from "../validators/evaluate/evaluator.js";
+import type { SchemaTypeReader } from "../validators/index.js";
 
 export type ShapeOrRefusal = Shape | Refusal;
 
 /** What the reader of arguments and the reader of results have in common. */
-interface Shared {
+export interface Shared {
   reading: ReadContext;
   notes: AnnotationReader;
   source: SourceFollower;
   interner: Interner;
+  evaluator: Evaluator;
+  packages: PackageExports;
 }
 
 /** How often a generic type may nest in itself before it counts as endless. */
@@ -66,6 +71,10 @@ export class ShapeReader {
   readonly isResult: boolean;
   /** What one tool's inferred types stand for. */
   readonly lost: LostTypes | undefined;
+  readonly evaluator: Evaluator;
+  readonly packages: PackageExports;
+  /** Absent where no type can come from a schema, or its schema is not to run. */
+  schemas: SchemaTypeReader | undefined;
   readonly hidden = new HiddenProperties(this);
   /** The tool and the declarations on the way to the type being read. */
   tool = "";
@@ -79,6 +88,8 @@ export class ShapeReader {
     this.reading = shared.reading;
     this.notes = shared.notes;
     this.source = shared.source;
+    this.evaluator = shared.evaluator;
+    this.packages = shared.packages;
     this.#shared = shared;
     this.lost = lost;
     this.isResult = isResult;
@@ -166,21 +177,22 @@ export class ShapeReader {
       types.length > 1 || (written && ts.isUnionTypeNode(written.node));
     const isComposite =
       type.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection);
-    const read = (): ShapeOrRefusal => {
-      const outcome = isUnion
+    const readPlain = (): ShapeOrRefusal =>
+      isUnion
         ? readUnion(this, types, written)
         : isComposite
           ? this.#withinNesting(type, () => readKind(this, type, written))
           : readKind(this, type, written);
-      return this.#finish(outcome, written, notes);
-    };
+    const bySchema = this.schemas?.find(types, written);
+    const read = (): ShapeOrRefusal =>
+      this.#finish(bySchema?.read() ?? readPlain(), written, notes);
     if (!(isUnion || isComposite)) return read();
 
     const ids = types.map(typeId);
     const place =
       written &&
       (written.symbol ? written.scope?.id : this.source.scopes.keyOf(written));
-    const key = `${ids} ${place} ${written?.name} ${notes ? JSON.stringify(notes) : ""}`;
+    const key = `${ids} ${place} ${bySchema?.key} ${written?.name} ${notes ? JSON.stringify(notes) : ""}`;
     return this.#once(key, written?.name || nameOf(type), read);
   }
 
@@ -267,9 +279,11 @@ export class ShapeReader {
       const members = shape.members
         .map((member) => this.constrain(member, constraints))
         .filter((outcome): outcome is Shape => !(outcome instanceof Refusal));
-      return members.length > 1
-        ? this.intern({ ...shape, members })
-        : (members[0] ?? NO_LITERAL_LEFT);
+      if (members.length > 1) return this.intern({ ...shape, members });
+      const { validators = members[0]?.validators } = shape;
+      return members[0]
+        ? this.intern({ ...members[0], validators })
+        : NO_LITERAL_LEFT;
     }
     if (shape.kind === "enum") {
       const members = shape.members.filter(({ value }) =>

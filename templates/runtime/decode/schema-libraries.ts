@@ -44,6 +44,15 @@ export class Unfinished extends Error {
   }
 }
 
+export const RUN_DTO: unique symbol = /* @__PURE__ */ Symbol("run");
+
+export interface DtoSchema {
+  [RUN_DTO](
+    input: unknown,
+    timing: Timing,
+  ): SchemaResult | Promise<SchemaResult>;
+}
+
 const asynchronous = /* @__PURE__ */ new WeakSet<Zod>();
 
 export function runSchema(
@@ -51,6 +60,8 @@ export function runSchema(
   input: unknown,
   timing: Timing,
 ): SchemaResult | Promise<SchemaResult> {
+  if (RUN_DTO in (schema as object))
+    return (schema as DtoSchema)[RUN_DTO](input, timing);
   if ("safeParseAsync" in (schema as object))
     return runZod(schema as Zod, input, timing);
   const result = (schema as Validating)["~standard"].validate(input);
@@ -108,14 +119,6 @@ export function schemaPart(
     const methods = owner as Record<string, (key?: string) => unknown>;
     return methods[step[0]!]!(step[1]);
   }, schema);
-}
-
-/** Makes an instance of a DTO class, whose initialisers give what was left out. */
-export function dtoSchema(Dto: new () => object): Validating {
-  const validate = (input: unknown) => ({
-    value: Object.assign(new Dto(), input),
-  });
-  return { "~standard": { validate } };
 }
 
 interface TypeBoxError {

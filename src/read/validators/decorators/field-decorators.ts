@@ -1,0 +1,137 @@
+// Finds the decorators of a class's field, and says whose each one is.
+import { ts } from "ts-morph";
+import { literalValue } from "../../comments/parameter-docs.js";
+import { isInstalled, type ReadContext } from "../../read-context.js";
+import { EvaluationFailure, type Evaluator } from "../evaluate/evaluator.js";
+import { toJavaScript } from "../evaluate/slices.js";
+
+/** `custom` is the project's or a package's own, built on the first two. */
+export type Family =
+  "class-validator" | "class-transformer" | "swagger" | "custom";
+
+export interface FieldDecorator {
+  node: ts.Decorator;
+  name: string;
+  family: Family;
+  args: readonly ts.Expression[];
+}
+
+const PACKAGE =
+  /\/node_modules\/(?:@nestjs\/)?(class-validator|class-transformer|swagger)\//;
+const IMPORTS_VALIDATION =
+  /["'](?:@nestjs\/)?class-(?:validator|transformer)["'/]/;
+
+export function isDecorated({ declarations }: ts.Symbol): boolean {
+  return !!declarations?.some(
+    (node) =>
+      ts.isClassElement(node) &&
+      (node as ts.PropertyDeclaration).modifiers?.some(ts.isDecorator),
+  );
+}
+
+/** A field's own decorators and those of the fields that it overrides. An ORM's are left out. */
+export function decoratorsOf(
+  reading: ReadContext,
+  symbol: ts.Symbol,
+): FieldDecorator[] {
+  const { checker } = reading;
+  const declarations = new Set(symbol.declarations);
+  for (const { parent } of declarations) {
+    const base =
+      ts.isClassLike(parent) &&
+      parent.heritageClauses?.find(
+        ({ token }) => token === ts.SyntaxKind.ExtendsKeyword,
+      );
+    const overridden =
+      base &&
+      checker.getTypeAtLocation(base.types[0]!).getProperty(symbol.name);
+    for (const node of (overridden && overridden.declarations) || [])
+      declarations.add(node);
+  }
+  return [...declarations]
+    .flatMap(
+      (node) => (ts.canHaveDecorators(node) && ts.getDecorators(node)) || [],
+    )
+    .flatMap((node) => {
+      const { expression } = node;
+      const isCall = ts.isCallExpression(expression);
+      const callee = isCall ? expression.expression : expression;
+      const target = reading.symbolOf(callee);
+      const family = familyOf(reading, target, new Set());
+      const name = family === "custom" ? callee.getText() : target?.name;
+      return family
+        ? {
+            node,
+            name: name!,
+            family,
+            args: isCall ? expression.arguments : [],
+          }
+        : [];
+    });
+}
+
+function familyOf(
+  reading: ReadContext,
+  symbol: ts.Symbol | undefined,
+  seen: Set<ts.Node>,
+): Family | undefined {
+  const declarations = symbol?.declarations ?? [];
+  // One that does not resolve may well be a rule.
+  if (declarations.length === 0) return seen.size === 0 ? "custom" : undefined;
+  const file = declarations[0]!.getSourceFile();
+  const known = PACKAGE.exec(file.fileName)?.[1];
+  if (known) return known as Family;
+  if (isInstalled(file) || file.isDeclarationFile)
+    return IMPORTS_VALIDATION.test(file.text) ||
+      (seen.size === 0 && /^Is[A-Z]/.test(symbol!.name))
+      ? "custom"
+      : undefined;
+  const validates = (node: ts.Node): boolean => {
+    if (ts.isTypeNode(node)) return false;
+    if (!ts.isIdentifier(node)) return !!ts.forEachChild(node, validates);
+    const used = reading.symbolOf(node);
+    const isCode =
+      used && used.flags & (ts.SymbolFlags.Function | ts.SymbolFlags.Variable);
+    return (
+      !!isCode && (familyOf(reading, used, seen) ?? "swagger") !== "swagger"
+    );
+  };
+  return declarations.some(
+    (node) => !seen.has(node) && seen.add(node) && validates(node),
+  )
+    ? "custom"
+    : undefined;
+}
+
+/** The option `name` among a decorator's arguments. */
+export function optionOf(
+  { args }: FieldDecorator,
+  name: string,
+): ts.Expression | undefined {
+  const last = args.at(-1);
+  const options =
+    last && ts.isObjectLiteralExpression(last) ? last.properties : [];
+  const option = options.find(
+    (each) => each.name?.getText().replace(/["']/g, "") === name,
+  );
+  return (
+    option &&
+    ((option as ts.PropertyAssignment).initializer ??
+      (option.name as ts.Identifier))
+  );
+}
+
+/** The value of an argument. Throws an `EvaluationFailure` if it has none at build time. */
+export function constantOf(
+  reading: ReadContext,
+  evaluator: Evaluator,
+  node: ts.Expression | undefined,
+): unknown {
+  const literal = literalValue(reading, node);
+  if (!node || literal !== undefined) return literal;
+  const { fileName } = node.getSourceFile();
+  const code = toJavaScript(`var __value = ${node.getText()};`, fileName);
+  const value = evaluator.ask("constant", fileName, `${code}\nreturn __value;`);
+  if (value instanceof EvaluationFailure) throw value;
+  return value;
+}

@@ -1,0 +1,235 @@
+// Applies one field's decorators to its property.
+import type { ts } from "ts-morph";
+import {
+  combineConstraints,
+  CONSTRAINTS,
+  listConstraints,
+} from "../../../model/constraints.js";
+import type { Json } from "../../../model/json.js";
+import { matchesShape } from "../../../model/matches-shape.js";
+import {
+  alternatives,
+  resolve,
+  type Property,
+  type Shape,
+} from "../../../model/shape.js";
+import { joinText } from "../../../model/wording.js";
+import { Refusal } from "../../types/problem.js";
+import type { ShapeReader } from "../../types/shapes.js";
+import { EvaluationFailure } from "../evaluate/evaluator.js";
+import {
+  constantOf,
+  optionOf,
+  type FieldDecorator,
+} from "./field-decorators.js";
+import { RULES, type Rule } from "./rules.js";
+
+export class DecoratedField {
+  property: Property;
+  /** The decorators that only the libraries themselves can honour. */
+  readonly unmet: FieldDecorator[] = [];
+  /** One of its rules is shown but left to class-validator. */
+  isLeftToLibrary = false;
+  readonly #reader: ShapeReader;
+
+  /** `canRun` says whether the libraries can be run on the class. */
+  constructor(
+    reader: ShapeReader,
+    property: Property,
+    decorators: FieldDecorator[],
+    canRun: boolean,
+  ) {
+    this.#reader = reader;
+    this.property = property;
+    const conditions = decorators.filter((each) =>
+      changesWhatIsChecked(each, property.shape),
+    );
+    this.unmet.push(...conditions);
+    for (const decorator of decorators) {
+      if (decorator.family === "swagger") this.#describe(decorator);
+      if (
+        decorator.family !== "class-validator" ||
+        conditions.includes(decorator)
+      )
+        continue;
+      const rule = this.#ruleOf(decorator);
+      const isStated =
+        conditions.length > 0 || (canRun && !!rule?.isApproximate);
+      // A rule that holds only sometimes is not even shown.
+      if (conditions.some(({ name }) => name === "ValidateIf")) continue;
+      const isEach = optionOf(decorator, "each")?.getText() === "true";
+      const shape =
+        rule && this.#apply(this.property.shape, rule, isEach, isStated);
+      if (shape) this.property = { ...this.property, shape };
+      else this.unmet.push(decorator);
+      this.isLeftToLibrary ||= isStated;
+    }
+  }
+
+  #constant(node: ts.Expression | undefined): unknown {
+    return constantOf(this.#reader.reading, this.#reader.evaluator, node);
+  }
+
+  #ruleOf(decorator: FieldDecorator): Rule | undefined {
+    const { name, args } = decorator;
+    // Options that are not written out may say `each`.
+    const last = args.at(-1);
+    const type = last && this.#reader.reading.checker.getTypeAtLocation(last);
+    const isOpaque =
+      type?.getProperty("each") &&
+      !/^(true|false)$/.test(optionOf(decorator, "each")?.getText() ?? "");
+    if (isOpaque || !Object.hasOwn(RULES, name)) return undefined;
+    const isOptions = (node: ts.Expression | undefined) =>
+      node === last &&
+      !!(optionOf(decorator, "message") ?? optionOf(decorator, "each"));
+    try {
+      const rule = RULES[name]!((i) =>
+        isOptions(args[i]) ? undefined : this.#constant(args[i]),
+      );
+      const bounds = Object.values(rule?.constraints ?? {});
+      return bounds.some((bound) => bound === undefined || Number.isNaN(bound))
+        ? undefined
+        : rule;
+    } catch (error) {
+      if (error instanceof EvaluationFailure) return undefined;
+      throw error;
+    }
+  }
+
+  /** Undefined where the type allows a value that the rule is not about. */
+  #apply(
+    shape: Shape,
+    rule: Rule,
+    isEach: boolean,
+    isStated: boolean,
+  ): Shape | undefined {
+    const reader = this.#reader;
+    const { kind, constraints, values, takesDate } = rule;
+    if (shape.kind === "null" || !(kind ?? constraints ?? values)) return shape;
+    if (shape.kind === "union") {
+      const members = shape.members.map((member) =>
+        this.#apply(member, rule, isEach, isStated),
+      );
+      return members.every((member) => !!member)
+        ? reader.intern({ ...shape, members })
+        : undefined;
+    }
+    if (isEach && shape.kind === "array") {
+      const items = this.#apply(shape.items, rule, false, isStated);
+      return items && reader.intern({ ...shape, items });
+    }
+    if (values) return isStated ? shape : this.#narrow(shape, values);
+    if (takesDate && shape.kind === "builtin") return shape;
+    if (shape.kind === "any" || (kind && !isOfKind(resolve(shape), kind)))
+      return undefined;
+    if (!constraints) return shape;
+    if (isStated) {
+      const fitting = listConstraints(constraints).filter(
+        ([name]) => CONSTRAINTS[name].fits === shape.kind,
+      );
+      const statedConstraints = combineConstraints(
+        shape.statedConstraints,
+        Object.fromEntries(fitting),
+      );
+      return fitting.length > 0
+        ? reader.intern({ ...shape, statedConstraints })
+        : shape;
+    }
+    const constrained = reader.constrain(shape, constraints);
+    return constrained instanceof Refusal ? undefined : constrained;
+  }
+
+  #narrow(shape: Shape, values: unknown[]): Shape | undefined {
+    const members =
+      shape.kind === "enum"
+        ? shape.members.filter(({ value }) => values.includes(value))
+        : values
+            .filter(
+              (value) =>
+                typeof value === shape.kind &&
+                matchesShape(shape, value as Json),
+            )
+            .map((value) => ({ value: value as string }));
+    if (members.length === 0 || shape.validators) return undefined;
+    return this.#reader.intern({
+      ...shape,
+      kind: "enum",
+      members,
+      constraints: undefined,
+    });
+  }
+
+  /** Swagger's texts. A text that cannot be evaluated is no rule, and is only left out. */
+  #describe(decorator: FieldDecorator): void {
+    const option = (name: string): unknown => {
+      const node = optionOf(decorator, name);
+      // `new Date()` or a random id would change the catalog at every build.
+      if (
+        !node ||
+        (name === "example" &&
+          /\(/.test(node.getText().replace(/(["'`]).*?\1/gs, "")))
+      )
+        return undefined;
+      try {
+        return this.#constant(node);
+      } catch (error) {
+        if (error instanceof EvaluationFailure) return undefined;
+        throw error;
+      }
+    };
+    const [text, example] = [
+      option("description") ?? option("title"),
+      option("example"),
+    ];
+    const description = joinText(
+      this.property.description,
+      typeof text === "string" && text !== this.property.description
+        ? text
+        : undefined,
+      option("deprecated") === true ? "Deprecated." : undefined,
+      example === undefined
+        ? undefined
+        : `Example: ${JSON.stringify(example)}.`,
+    );
+    this.property = { ...this.property, description };
+  }
+}
+
+/** A boolean's `@Transform` reads a query's "true", and would misread the real thing. */
+export function isBoolean(shape: Shape): boolean {
+  return alternatives(shape).every(
+    ({ kind }) => kind === "boolean" || kind === "null",
+  );
+}
+
+export function transformsInput(decorator: FieldDecorator): boolean {
+  return (
+    decorator.name === "Transform" &&
+    optionOf(decorator, "toPlainOnly")?.getText() !== "true"
+  );
+}
+
+/** Whether the field's other rules may see another value than was sent, or none. */
+function changesWhatIsChecked(
+  decorator: FieldDecorator,
+  shape: Shape,
+): boolean {
+  if (transformsInput(decorator)) return !isBoolean(shape);
+  return (
+    decorator.family === "custom" ||
+    decorator.name === "ValidateIf" ||
+    !!optionOf(decorator, "validateIf")
+  );
+}
+
+function isOfKind(shape: Shape, kind: Shape["kind"]): boolean {
+  if (shape.kind === "enum")
+    return shape.members.every(({ value }) => typeof value === kind);
+  return (
+    (shape.kind === "tuple"
+      ? "array"
+      : shape.kind === "record"
+        ? "object"
+        : shape.kind) === kind
+  );
+}

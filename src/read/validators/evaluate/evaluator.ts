@@ -1,0 +1,171 @@
+import { isAbsolute, join, posix } from "node:path";
+import { MessageChannel, Worker } from "node:worker_threads";
+import { PACKAGE_ROOT } from "../../../support/package.js";
+import type { TrackedFs } from "../../../support/tracked-fs.js";
+import type { Resolver } from "../../program/resolver.js";
+import {
+  Channel,
+  TimedOut,
+  type EvaluationQuestions,
+  type Resolution,
+  type SourceQuestions,
+  type WorkerData,
+} from "./protocol.js";
+import { SlicedModule } from "./slices.js";
+
+const TIME_LIMIT_SECONDS = 10;
+
+const SCHEMA_LIBRARY =
+  /\bfrom\s*["']((?:zod|valibot|arktype)(?:\/[\w/-]+)?)["']/;
+const INFERS_TYPE = /<\s*typeof\b|\.infer\b/;
+const DECLARATIONS = /\.d\.([cm]?)ts$/;
+
+/** Why a value could not be evaluated, as a clause. */
+export class EvaluationFailure {
+  readonly reason: string;
+
+  constructor(reason: string) {
+    this.reason = reason;
+  }
+}
+
+/** Evaluates pieces of a project's code in another thread, and remembers the answers. */
+export class Evaluator {
+  readonly #fs: TrackedFs;
+  readonly #resolver: Resolver;
+  readonly #modules = new Map<string, SlicedModule>();
+  /** The files that the answers depend on. */
+  readonly #files = new Set<string>();
+  readonly #answers = new Map<string, unknown>();
+  #thread:
+    { worker: Worker; channel: Channel<EvaluationQuestions> } | undefined;
+  #timeout: EvaluationFailure | undefined;
+
+  constructor(fs: TrackedFs, resolver: Resolver) {
+    this.#fs = fs;
+    this.#resolver = resolver;
+  }
+
+  /** Runs a reading of these tool files, and ends the thread if it was needed. */
+  during<T>(files: string[], read: () => T): T {
+    this.#preload(files);
+    try {
+      return read();
+    } finally {
+      void this.#thread?.worker.terminate();
+      this.#thread = this.#timeout = undefined;
+    }
+  }
+
+  /** Loads the library of these files' schemas while the compiler loads their types. */
+  #preload(files: string[]): void {
+    if (this.#answers.size > 0) return;
+    for (const file of files) {
+      const text = this.#fs.text(file) ?? "";
+      const library = INFERS_TYPE.test(text) && SCHEMA_LIBRARY.exec(text);
+      if (library) this.#thread ??= this.#start([[file, library[1]!]]);
+    }
+  }
+
+  ask<Name extends keyof EvaluationQuestions>(
+    question: Name,
+    ...args: Parameters<EvaluationQuestions[Name]>
+  ): ReturnType<EvaluationQuestions[Name]> | EvaluationFailure {
+    const key = JSON.stringify([question, args]);
+    if (this.#answers.has(key)) return this.#answers.get(key) as never;
+    if (this.#timeout) return this.#timeout;
+    const { channel } = (this.#thread ??= this.#start([]));
+    try {
+      const answer = channel.ask(
+        question,
+        args as never,
+        TIME_LIMIT_SECONDS * 1000,
+      );
+      this.#answers.set(key, answer);
+      return answer as never;
+    } catch (error) {
+      if (!(error instanceof TimedOut))
+        return new EvaluationFailure((error as Error).message);
+      this.#timeout = new EvaluationFailure("an earlier one ran out of time");
+      return new EvaluationFailure(
+        `it took more than ${TIME_LIMIT_SECONDS} seconds`,
+      );
+    }
+  }
+
+  /** Forgets what depended on files that have changed, and says whether anything did. */
+  refresh(files: string[]): boolean {
+    if (!files.some((file) => this.#files.has(file))) return false;
+    for (const file of files) this.#modules.delete(file);
+    this.#answers.clear();
+    return true;
+  }
+
+  #start(preloads: WorkerData["preloads"]) {
+    const { port1, port2 } = new MessageChannel();
+    const signals = new Int32Array(new SharedArrayBuffer(8));
+    const worker = new Worker(join(PACKAGE_ROOT, "dist/schema-worker.js"), {
+      workerData: { port: port2, signals, preloads } satisfies WorkerData,
+      transferList: [port2],
+      // A catalog must not differ by machine, nor hold a secret.
+      env: {},
+      execArgv: [],
+      stdout: true,
+      stderr: true,
+    });
+    worker.on("error", () => {}).unref();
+    const answers: SourceQuestions = {
+      outline: (file) => this.#moduleOf(file).outline,
+      slice: (file, name) => this.#moduleOf(file).slice(name),
+      resolve: (file, specifier) => this.#locate(file, specifier),
+    };
+    const channel = new Channel<EvaluationQuestions>(
+      { port: port1, signals },
+      "reader",
+      answers,
+    );
+    return { worker, channel };
+  }
+
+  #moduleOf(file: string): SlicedModule {
+    let module = this.#modules.get(file);
+    if (!module)
+      this.#modules.set(
+        file,
+        (module = new SlicedModule(file, this.#text(file))),
+      );
+    return module;
+  }
+
+  #text(file: string): string {
+    this.#files.add(file);
+    const text = this.#fs.text(file);
+    if (text === undefined) throw new Error(`${file} does not exist`);
+    return text;
+  }
+
+  #locate(from: string, specifier: string): Resolution {
+    const isPath = isAbsolute(specifier) || specifier.startsWith(".");
+    const path = isAbsolute(specifier)
+      ? specifier
+      : posix.join(posix.dirname(from), specifier);
+    const found = isAbsolute(specifier)
+      ? specifier
+      : this.#resolver.module(
+          specifier,
+          from,
+          this.#resolver.modeOf(from, "static"),
+        )?.resolvedFileName;
+    const file = found ?? (isPath ? path : "");
+    if (file.endsWith(".json")) return { json: this.#text(file) };
+    const script = file.replace(DECLARATIONS, ".$1js");
+    if (!isPath && (!found || file.includes("/node_modules/")))
+      return { package: specifier, script };
+    // Built CommonJS cannot be cut into declarations, and loads whole as any package does.
+    const isCommonJs =
+      /\.c?js$/.test(script) && !/^(import|export)\b/m.test(this.#text(script));
+    return isCommonJs && script !== file
+      ? { package: script }
+      : { source: script };
+  }
+}

@@ -1,0 +1,152 @@
+// Turns one use of a schema into the shape of its input and the validator that runs it.
+import { ts } from "ts-morph";
+import { shapeFromJsonSchema } from "../../import/schema/index.js";
+import { FORMATS } from "../../model/constraints.js";
+import { isJsonObject, type Json } from "../../model/json.js";
+import {
+  hiddenKeys,
+  reachable,
+  resolve,
+  type Shape,
+} from "../../model/shape.js";
+import type { Validator } from "../../model/validator.js";
+import { isInstalled, membersOf } from "../read-context.js";
+import { Refusal } from "../types/problem.js";
+import type { ShapeOrRefusal, ShapeReader } from "../types/shapes.js";
+import { EvaluationFailure } from "./evaluate/evaluator.js";
+import { typeOfUse, type SchemaUse } from "./schema-uses.js";
+import { exportOf, importOf } from "./schema-values.js";
+import { StatedRules } from "./stated-rules.js";
+
+export interface Evaluated {
+  validator: Validator;
+  /** What its JSON Schema says. */
+  stated: Shape | undefined;
+  /** Whether running it on nothing gives the property's default. */
+  keepsDefault: boolean;
+}
+
+export function refuseUse(
+  { schema: { node } }: SchemaUse,
+  reason: string,
+  fix: string,
+): Refusal {
+  const name = ts.isClassLike(node) ? node.name : node;
+  const text = name?.getText().replace(/\s+/g, " ") ?? "";
+  const shown = text.length > 40 ? `${text.slice(0, 39)}…` : text;
+  return Refusal.of(`comes from the schema \`${shown}\`, ${reason}`, fix, {
+    node: isInstalled(node.getSourceFile()) ? undefined : node,
+    fatal: true,
+  });
+}
+
+export const OWN_SCHEMA_FIX =
+  "Export a schema for exactly this type, as made by .pick(), .partial() or .extend(), and infer the type from that.";
+
+export class SchemaShapes {
+  /** Reads types as they are, without looking for schemas. */
+  readonly plain: ShapeReader;
+
+  constructor(plain: ShapeReader) {
+    this.plain = plain;
+  }
+
+  /** The shape of `inputs`, which are all or some members of the schema's input type. */
+  validated(use: SchemaUse, inputs?: readonly ts.Type[]): ShapeOrRefusal {
+    const evaluated = this.evaluate(use);
+    if (evaluated instanceof Refusal) return evaluated;
+    const { checker } = this.plain.reading;
+    const input = typeOfUse(checker, use, "input") ?? checker.getUnknownType();
+    const typed = this.plain.read(inputs ?? membersOf(input), undefined);
+    if (typed instanceof Refusal) return typed;
+    const shape = resolve(this.withRules(use, typed, evaluated.stated));
+    // Arguments are an object whatever else a preprocess step would take.
+    const takesAnyJson =
+      shape.kind === "object" ? undefined : shape.takesAnyJson;
+    return this.plain.intern({
+      ...shape,
+      takesAnyJson,
+      validators: [evaluated.validator],
+    });
+  }
+
+  withRules(use: SchemaUse, typed: Shape, stated: Shape | undefined): Shape {
+    const { plain } = this;
+    const hidden = () => {
+      const output = typeOfUse(plain.reading.checker, use, "output");
+      const shape = output && plain.read(membersOf(output), undefined);
+      return shape && !(shape instanceof Refusal)
+        ? hiddenKeys(reachable(shape))
+        : [];
+    };
+    return new StatedRules((shape) => plain.intern(shape), hidden).apply(
+      typed,
+      stated,
+    );
+  }
+
+  evaluate(use: SchemaUse): Evaluated | Refusal {
+    const { reading, evaluator } = this.plain;
+    const { node, members, decodes } = use.schema;
+    const place = exportOf(reading, node, members);
+    if (!place)
+      return refuseUse(
+        use,
+        "which no module exports, so no call could be checked against it",
+        "Put it in an exported constant, as in `export const Order = z.object(…)`, and infer the type from that.",
+      );
+    const failed = ({ reason }: EvaluationFailure) =>
+      refuseUse(
+        use,
+        `which could not be evaluated: ${reason}`,
+        "The build runs the schema and what it is made from, with no environment variables. Make it from constants, and move whatever needs more into a refinement.",
+      );
+    const part =
+      use.keys.length > 0
+        ? evaluator.ask("findPart", place, use.keys)
+        : { steps: [], keepsDefault: true };
+    if (part instanceof EvaluationFailure) return failed(part);
+    if ("obstacle" in part)
+      return refuseUse(
+        use,
+        `which cannot be used in part, because ${part.obstacle}`,
+        OWN_SCHEMA_FIX,
+      );
+    const description = evaluator.ask("describe", place, part.steps);
+    if (description instanceof EvaluationFailure) return failed(description);
+
+    const imported = importOf(this.plain, place, node);
+    if (imported instanceof Refusal) return imported;
+    const { jsonSchema, typeBox } = description;
+    const origin = { name: place.path.join("."), at: reading.positionOf(node) };
+    return {
+      validator: {
+        ...imported,
+        part: part.steps.length > 0 ? part.steps : undefined,
+        keepsInput: use.side === "input" || undefined,
+        typeBox: typeBox
+          ? { package: typeBox, decodes, formats: formatsIn(jsonSchema) }
+          : undefined,
+      },
+      stated:
+        jsonSchema === undefined
+          ? undefined
+          : shapeFromJsonSchema(withoutDefault(jsonSchema), origin).shape,
+      keepsDefault: part.keepsDefault,
+    };
+  }
+}
+
+/** Only a property can be left out, and its owner's schema states its default. */
+function withoutDefault(schema: Json): Json {
+  if (!isJsonObject(schema)) return schema;
+  const { default: _, ...others } = schema;
+  return others;
+}
+
+function formatsIn(schema: Json | undefined): string[] {
+  const text = JSON.stringify(schema);
+  return [...FORMATS.keys()].filter((name) =>
+    text.includes(`"format":"${name}"`),
+  );
+}
