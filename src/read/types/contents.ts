@@ -47,7 +47,10 @@ export function contentsOf(reader: ShapeReader, root: ts.Type): Contents {
     for (const property of type.getProperties()) {
       const file = property.declarations?.[0]?.getSourceFile();
       if (property.flags & ts.SymbolFlags.Method) continue;
-      if (file && isInstalled(file)) continue;
+      if (file && isInstalled(file)) {
+        type.aliasTypeArguments?.forEach(add);
+        continue;
+      }
       if (isPrivate(property) || reader.hidden.has(type, property))
         contents.hidden.add(property.name);
       add(checker.getTypeOfSymbol(property));

@@ -1,17 +1,16 @@
 // class-transformer's `@Exclude()` and `@Expose()`.
 import { ts } from "ts-morph";
 import { isInstalled, type ReadContext } from "../read-context.js";
+import { heritageOf } from "./type-origin.js";
 
 /** Whether class-transformer would leave a property out of a result, or out of an input. */
 export function isExcluded(
   reading: ReadContext,
   owner: ts.Type,
-  { declarations = [] }: ts.Symbol,
+  property: ts.Symbol,
   isResult: boolean,
 ): boolean {
-  const members = declarations.filter(
-    (each) => ts.isClassElement(each) || ts.isParameter(each),
-  );
+  const members = [...classMembersOf(reading, property, new Set())];
   if (members.length === 0) return false;
   const otherWay = isResult ? /toClassOnly:\s*true/ : /toPlainOnly:\s*true/;
   const usesOf = (name: string, nodes: (ts.Node | undefined)[]) =>
@@ -26,6 +25,31 @@ export function isExcluded(
   const classes = members.map((each) => ts.findAncestor(each, ts.isClassLike));
   const ownClass = owner.getSymbol()?.valueDeclaration;
   return usesOf("Exclude", [...classes, ownClass]).length > 0;
+}
+
+/** A property's declarations in classes, with those that they override. */
+function classMembersOf(
+  reading: ReadContext,
+  property: ts.Symbol,
+  found: Set<ts.Node>,
+): Set<ts.Node> {
+  for (const member of property.declarations ?? []) {
+    if (
+      found.has(member) ||
+      !(ts.isClassElement(member) || ts.isParameter(member))
+    )
+      continue;
+    found.add(member);
+    const holder = ts.findAncestor(member, ts.isClassLike);
+    if (!holder || isInstalled(holder.getSourceFile())) continue;
+    for (const base of heritageOf(holder)) {
+      const overridden = reading.checker
+        .getTypeAtLocation(base)
+        .getProperty(property.name);
+      if (overridden) classMembersOf(reading, overridden, found);
+    }
+  }
+  return found;
 }
 
 /** The text of each call of a decorator, made directly or by one of the user's own. */

@@ -17,6 +17,7 @@ import {
 } from "./generators.js";
 import { isObjectType } from "./hidden.js";
 import type { ShapeReader } from "./shapes.js";
+import { storedIn } from "./stored-values.js";
 
 /** The hidden names that the open value being built still declares. Absent if none is. */
 type Kept = Set<string> | undefined;
@@ -29,6 +30,9 @@ const CHOICES = [
   SyntaxKind.QuestionQuestionEqualsToken,
   SyntaxKind.BarBarEqualsToken,
 ];
+
+/** The calls by which models give their own fields. */
+const TO_PLAIN_DATA = /^(to[A-Z]|serialize|get\(\{\s*plain)/;
 
 /** The checker makes several types of one literal as it widens it. */
 const identityOf = (type: ts.Type): object => literalOf(type) ?? type;
@@ -180,6 +184,11 @@ export class LostTypes {
       });
     if (ts.isCallExpression(node) || ts.isNewExpression(node))
       return this.#inputsOf(node);
+    if (
+      ts.isTaggedTemplateExpression(node) &&
+      ts.isTemplateExpression(node.template)
+    )
+      return node.template.templateSpans.map(({ expression }) => expression);
     if (ts.isElementAccessExpression(node)) return [node.expression];
     if (ts.isIdentifier(node)) return this.#valuesOf(node, kept);
     if (!ts.isPropertyAccessExpression(node)) return [];
@@ -199,7 +208,11 @@ export class LostTypes {
     // `rows.slice()` and `row.toObject()` give what they are called on; `db.find()` does not.
     const method = callee.name.text;
     const givesItself =
-      (!file || isLibrary(file) || /^(to[A-Z]|serialize)/.test(method)) &&
+      (!file ||
+        isLibrary(file) ||
+        TO_PLAIN_DATA.test(
+          call.getText().slice(callee.name.getStart() - call.getStart()),
+        )) &&
       !/^(map|flatMap|reduce)$/.test(method);
     return givesItself ? [...inputs, callee.expression] : inputs;
   }
@@ -239,40 +252,6 @@ export function choicesOf(node: ts.Node): readonly ts.Node[] | undefined {
     CHOICES.includes(node.operatorToken.kind)
     ? [node.left, node.right]
     : undefined;
-}
-
-/** The `x` of each `out = x`, `out[key] = x`, `out.push(x)` and `Object.assign(out, x)`. */
-function storedIn(variable: ts.VariableDeclaration): ts.Node[] {
-  const name = variable.name.getText();
-  const isPartOfIt = (node: ts.Node): boolean => {
-    if (ts.isIdentifier(node)) return node.text === name;
-    const isAccess =
-      ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node);
-    const inner = isAccess ? node.expression : operandOf(node);
-    return !!inner && isPartOfIt(inner);
-  };
-  const values: ts.Node[] = [];
-  const visit = (node: ts.Node): void => {
-    if (ts.isBinaryExpression(node)) {
-      const { kind } = node.operatorToken;
-      const assigns =
-        kind >= SyntaxKind.FirstAssignment && kind <= SyntaxKind.LastAssignment;
-      if (assigns && isPartOfIt(node.left)) values.push(node.right);
-    } else if (ts.isCallExpression(node)) {
-      const { name: method } = node.expression as ts.PropertyAccessExpression;
-      const target =
-        method?.text === "assign" ? node.arguments[0] : node.expression;
-      if (
-        /^(assign|push|unshift|set|add)$/.test(method?.text) &&
-        target &&
-        isPartOfIt(target)
-      )
-        values.push(...node.arguments);
-    }
-    ts.forEachChild(node, visit);
-  };
-  visit(ts.findAncestor(variable, ts.isBlock) ?? variable.getSourceFile());
-  return values;
 }
 
 function isLiteral(node: ts.Node): boolean {

@@ -63,8 +63,7 @@ export function readObject(
     if (ancestry?.context || isContextType(reader, type)) return HOLDS_CONTEXT;
   }
   const missing = ancestry?.unresolved;
-  if (missing && !(reader.isResult && isInstalled(missing.getSourceFile())))
-    return doesNotResolve(missing);
+  if (missing && reader.minds(missing)) return doesNotResolve(missing);
   const behaviour = !reader.isResult && findBehaviour(checker, type, symbols);
   if (behaviour) return behaviour;
 

@@ -12,6 +12,8 @@ import { Refusal } from "./problem.js";
 import type { ShapeOrRefusal, ShapeReader } from "./shapes.js";
 import type { TypeOrigin } from "./type-origin.js";
 
+const MAX_TO_JSON_CHAIN = 8;
+
 export function readResultObject(
   reader: ShapeReader,
   type: ts.Type,
@@ -209,16 +211,12 @@ function readToJson(
   const { declaration } = signature;
   const node = declaration?.type;
   // A copy such as `{ ...this }` has the method too, as far as its type says.
-  const givesCopy = membersOf(bound).some((each) => {
-    const method = each.getProperty("toJSON");
-    return method && !isFromLibrary(method);
-  });
-  const shape =
-    givesCopy && !bound.isUnion()
-      ? readObject(reader, bound, undefined)
-      : givesCopy
-        ? readObject(reader, type, undefined)
-        : readSlot(reader, "", returned, node && { node, scope: undefined });
+  const copy = membersOf(bound).find((each) =>
+    repeatsToJson(checker, each, []),
+  );
+  const shape = copy
+    ? readObject(reader, copy, undefined)
+    : readSlot(reader, "", returned, node && { node, scope: undefined });
   if (shape instanceof Refusal) return shape;
   const tagged = type
     .getProperties()
@@ -242,6 +240,23 @@ function readToJson(
     reader,
     shown,
     names.filter((name) => tagged.includes(name) || !named.has(name)),
+  );
+}
+
+/** Whether calling `toJSON` on what it gave would, by the types, never end. */
+function repeatsToJson(
+  checker: ts.TypeChecker,
+  type: ts.Type,
+  trail: ts.Type[],
+): boolean {
+  const returned = signatureOf(
+    checker,
+    type.getProperty("toJSON"),
+  )?.getReturnType();
+  if (!returned) return false;
+  if (trail.includes(type) || trail.length > MAX_TO_JSON_CHAIN) return true;
+  return membersOf(checker.getBaseConstraintOfType(returned) ?? returned).some(
+    (next) => repeatsToJson(checker, next, [...trail, type]),
   );
 }
 

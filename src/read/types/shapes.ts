@@ -127,6 +127,13 @@ export class ShapeReader {
       : outcome;
   }
 
+  /** A result needs only the checker's type, and can do without a package's part. */
+  minds(unresolved: ts.Node): boolean {
+    if (!this.isResult) return true;
+    if (isInstalled(unresolved.getSourceFile())) return false;
+    return isUnresolved(this.reading.checker.getTypeAtLocation(unresolved));
+  }
+
   follow(site: TypeSite | undefined): TypeOrigin | undefined {
     return site && this.source.follow(site);
   }
@@ -164,10 +171,7 @@ export class ShapeReader {
     const isBroken = types.some(isUnresolved);
     const missing =
       written && (written.unresolved ?? this.source.unresolvedIn(written.node));
-    if (
-      isBroken ||
-      (missing && !(this.isResult && isInstalled(missing.getSourceFile())))
-    )
+    if (isBroken || (missing && this.minds(missing)))
       return doesNotResolve(missing);
     const type = types[0];
     if (!type)
