@@ -1,4 +1,4 @@
-import { parse } from "../../runtime/decode/arguments.js";
+import { decodeArguments } from "../../runtime/decode/arguments.js";
 import type { Signal } from "../../runtime/decode/platform.js";
 import {
   toolSchema,
@@ -32,6 +32,7 @@ import type {
 } from "../../runtime/dispatch/options.js";
 import type {
   NameOf,
+  ToolEntry,
   Toolset,
   ToolTable,
 } from "../../runtime/dispatch/table.js";
@@ -132,7 +133,9 @@ function createTool(
     ...(entry.defer && options.toolSearch && { deferLoading: true }),
     ...((entry.readonly || entry.idempotent) && { replay: "safe" }),
     ...described,
-    inputSchema: sdkSchema(inputSchema, (raw) => parse(entry, raw, options)),
+    inputSchema: sdkSchema(inputSchema, (raw) =>
+      parseToStore(entry, raw, options),
+    ),
     ...((outputSchema ?? entry.external) && {
       outputSchema: sdkSchema(outputSchema ?? {}, asItIs),
     }),
@@ -209,17 +212,28 @@ function asItIs(value: unknown): Parsed<unknown> {
 
 /**
  * Validates to repaired JSON, because the SDK writes a call's input back into
- * the history, where a `bigint` or a `Map` would not survive.
+ * the history, where a `bigint` or a `Map` would not survive. What a schema
+ * transforms is stored as it was sent, since it is parsed again on a resume.
  */
+function parseToStore(
+  entry: ToolEntry,
+  raw: unknown,
+  options: Options,
+): Parsed<unknown> | Promise<Parsed<unknown>> {
+  const decoded = decodeArguments(entry, raw, options);
+  if (decoded.ok === false) return decoded;
+  if (decoded.rules) return decoded.rules.store(decoded, toJson);
+  return { ...decoded, value: toJson(decoded.value) };
+}
+
 function sdkSchema(
   schema: object,
-  parseInput: (raw: unknown) => Parsed<unknown>,
+  check: (raw: unknown) => Parsed<unknown> | Promise<Parsed<unknown>>,
 ): ToolSchema<unknown> {
-  const check = (raw: unknown): Parsed<unknown> => {
-    const parsed = parseInput(raw);
-    if (parsed.ok === false) return parsed;
-    return { ...parsed, value: toJson(parsed.value) };
-  };
+  const verdict = (parsed: Parsed<unknown>) =>
+    parsed.ok === false
+      ? { success: false, error: toError(parsed.error) }
+      : { success: true, value: parsed.value };
   // The SDK prefers its own form. Given only the standard one, it would close
   // every open object in the schema.
   const own = {
@@ -227,9 +241,7 @@ function sdkSchema(
     jsonSchema: schema,
     validate(raw: unknown) {
       const parsed = check(raw);
-      return parsed.ok === false
-        ? { success: false, error: toError(parsed.error) }
-        : { success: true, value: parsed.value };
+      return "then" in parsed ? parsed.then(verdict) : verdict(parsed);
     },
   };
   return { ...own, ...toolSchema(schema, check) };

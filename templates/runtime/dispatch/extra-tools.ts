@@ -4,27 +4,20 @@ import { isObject, type Decode } from "../decode/decoder.js";
 import { json } from "../decode/forms.js";
 import { MAX_FAULTS } from "../decode/pass.js";
 import type { Signal } from "../decode/platform.js";
-import { joinPath } from "../decode/wording.js";
-import type { Issue, Parsed } from "./calls.js";
+import {
+  runSchema,
+  toIssue,
+  type SchemaResult,
+} from "../decode/schema-libraries.js";
+import type { Parsed } from "./calls.js";
 import { drain, type Execution } from "./execute.js";
 import { acceptResult, externalValue } from "./external.js";
 import type { Definition, ToolEntry, ToolTable } from "./table.js";
 
-interface ForeignIssue {
-  readonly message: string;
-  readonly path?:
-    readonly (PropertyKey | { readonly key: PropertyKey })[] | undefined;
-}
-
-type Verdict = {
-  readonly value?: unknown;
-  readonly issues?: readonly ForeignIssue[] | undefined;
-};
-
 /** Any library's schema: https://standardschema.dev */
 export interface StandardSchema {
   readonly "~standard": {
-    readonly validate: (value: unknown) => Verdict | Promise<Verdict>;
+    readonly validate: (value: unknown) => SchemaResult | Promise<SchemaResult>;
     readonly jsonSchema?: {
       readonly input: (options: { target: "draft-2020-12" }) => object;
     };
@@ -171,16 +164,9 @@ async function checkStandard(
   schema: StandardSchema,
   input: unknown,
 ): Promise<Parsed<unknown>> {
-  const { value, issues } = await schema["~standard"].validate(input);
+  const { value, issues } = await runSchema(schema, input, "wait");
   if (!issues) return { ok: true, value, repairs: [] };
-  return invalidArguments(issues.slice(0, MAX_FAULTS).map(toIssue));
-}
-
-function toIssue({ message, path = [] }: ForeignIssue): Issue {
-  const keys = Array.from(path, (step) =>
-    typeof step === "object" ? step.key : step,
+  return invalidArguments(
+    Array.from(issues.slice(0, MAX_FAULTS), (issue) => toIssue(issue)),
   );
-  const join = (text: string, key: PropertyKey) =>
-    joinPath(text, typeof key === "number" ? key : String(key));
-  return { path: keys.reduce<string>(join, ""), message };
 }

@@ -16,9 +16,11 @@ import { exportOf, importOf } from "../schema-values.js";
 import {
   decoratorsOf,
   isDecorated,
+  type Family,
   type FieldDecorator,
 } from "./field-decorators.js";
-import { DecoratedField, isBoolean, transformsInput } from "./fields.js";
+import { DecoratedField } from "./fields.js";
+import { transformsInput } from "./transforms.js";
 
 const BEHAVIOUR = ts.SymbolFlags.Method | ts.SymbolFlags.Accessor;
 
@@ -115,107 +117,140 @@ export class Dto {
 
   /** Adds what the decorators and initialisers say to the shape of the fields. */
   apply(shape: ObjectShape): ObjectShape | Refusal {
-    const canRun =
-      !!this.#class &&
-      this.#keepsDecorators(this.#type.symbol.valueDeclaration);
-    const hasBehaviour = this.fields.length < this.#decorators.size;
-    const properties: Property[] = [];
-    const unmet: [name: string, FieldDecorator][] = [];
-    let [mustRun, fills] = [false, false];
+    const node = this.#type.symbol?.valueDeclaration;
+    const canRun = !!this.#class && this.#keepsDecorators(node);
+    const fields = new Map<ts.Symbol, DecoratedField>();
+    let mustRun = false;
     for (const [symbol, decorators] of this.#decorators) {
-      const { name } = symbol;
-      const read = shape.properties.find((each) => each.name === name);
-      const initial = initialiserOf(symbol);
-      fills ||= !!initial && !!this.#class;
-      if (!read) {
-        // A getter's rule is about the fields that it is computed from.
-        if (symbol.flags & BEHAVIOUR)
-          unmet.push(
-            ...decorators
-              .filter(({ family }) => /validator|custom/.test(family))
-              .map((each) => [name, each] as [string, FieldDecorator]),
-          );
-        continue;
-      }
-      const field = new DecoratedField(this.#reader, read, decorators, canRun);
-      let { property } = field;
-      unmet.push(
-        ...field.unmet.map((each) => [name, each] as [string, FieldDecorator]),
+      const property = shape.properties.find(
+        ({ name }) => name === symbol.name,
       );
-      mustRun ||= field.isLeftToLibrary;
-      const transform =
-        holdsValidators(read) && decorators.find(transformsInput);
-      if (transform)
-        return refuse(
-          name,
-          transform.node,
-          "has @Transform around a class with rules of its own, which would run twice",
-          "Move the transform to the fields of that class.",
+      const field =
+        property &&
+        new DecoratedField(this.#reader, property, decorators, canRun);
+      // A getter's rule is about the fields that it is computed from.
+      const unmet =
+        field?.unmet ??
+        decorators.filter(
+          ({ family }) =>
+            symbol.flags & BEHAVIOUR && /validator|custom/.test(family),
         );
-
-      const mayBeLeftOut =
-        initial || decorators.some((each) => each.name === "IsOptional");
-      if (initial && !this.#class && this.#type.isClass())
-        return refuse(
-          name,
-          initial,
-          "has an initialiser, which only an instance of its class can run",
-          CLASS_FIX,
-        );
-      if (mayBeLeftOut && this.#class) {
-        const fallback =
-          property.default ?? literalValue(this.#reader.reading, initial);
-        const fits =
-          fallback !== undefined && matchesShape(property.shape, fallback);
-        fills ||= !property.optional;
-        property = {
-          ...property,
-          optional: true,
-          default: fits ? fallback : undefined,
-        };
-      }
-      properties.push(property);
+      const refusal = this.#refusalOf(
+        symbol,
+        field,
+        canRun ? undefined : unmet[0],
+      );
+      if (refusal) return refusal;
+      if (field) fields.set(symbol, field);
+      mustRun ||= unmet.length > 0 || !!field?.isLeftToLibrary;
     }
-    if (unmet[0] && !canRun) {
-      const [name, { node, name: decorator }] = unmet[0];
-      const reason = `has @${decorator}, which can only be honoured by running it on an instance of its class`;
-      return refuse(name, node, reason, CLASS_FIX);
-    }
-    mustRun ||= unmet.length > 0;
-    if (!mustRun && !fills && !hasBehaviour) return { ...shape, properties };
+    const properties = Array.from(fields, ([symbol, { property }]) =>
+      this.#withDefault(symbol, property),
+    );
+    const isInstance = this.fields.length < this.#decorators.size;
+    const fills =
+      this.fields.some(initialiserOf) ||
+      [...fields.values()].some(
+        ({ property }, i) => property.optional !== properties[i]!.optional,
+      );
+    const validator = mustRun
+      ? this.#specifierOf("class-validator")
+      : undefined;
+    if (!this.#class || !(mustRun || fills || isInstance))
+      return { ...shape, properties };
 
-    const packageOf = (family: string) =>
-      mustRun ? this.#specifierOf(family) : undefined;
-    const transforms = unmet.some(
-      ([, each]) => each.family !== "class-validator",
-    );
-    const asSent = properties.filter(
-      (each) => isBoolean(each.shape) || holdsValidators(each),
-    );
+    const transformed = [...fields.values()]
+      .filter(
+        ({ isTransformed, property }) =>
+          isTransformed && !holdsValidators(property),
+      )
+      .map(({ property }) => property.name);
+    // A transform may look at the other fields, but the library would spoil all but the plainest.
+    const isPlain = ({ name, shape }: Property) =>
+      transformed.includes(name) || /^(string|number|enum)$/.test(shape.kind);
     const dto = {
-      validator: packageOf("class-validator"),
-      transformer: transforms ? packageOf("class-transformer") : undefined,
-      untransformed: asSent.map(({ name }) => name),
-      isInstance: hasBehaviour,
+      validator,
+      transformer:
+        transformed.length > 0
+          ? this.#specifierOf("class-transformer")
+          : undefined,
+      untransformed: properties
+        .filter((each) => !isPlain(each))
+        .map(({ name }) => name),
+      isInstance,
     };
-    const imported = importOf(
-      this.#reader,
-      this.#class!,
-      this.#type.symbol.valueDeclaration!,
-    );
+    if (mustRun && !validator && !dto.transformer)
+      return Refusal.of(
+        "has decorators whose library cannot be found",
+        "Install class-validator, and check the decorators' imports.",
+        { node, fatal: true },
+      );
+    const imported = importOf(this.#reader, this.#class, node!);
     if (imported instanceof Refusal) return imported;
     return { ...shape, properties, validators: [{ ...imported, dto }] };
   }
 
-  /** The name that a library is installed under, if the class or a decorator of its own uses it. */
-  #specifierOf(family: string): string | undefined {
-    const pattern = new RegExp(`/node_modules/((?:@nestjs/)?${family})/`);
-    const files = this.#reader.reading.program.getSourceFiles();
-    const used = [...this.#decorators.values()]
-      .flat()
-      .some((each) => each.family === family || each.family === "custom");
-    return used
-      ? files.map(({ fileName }) => pattern.exec(fileName)?.[1]).find(Boolean)
+  #refusalOf(
+    symbol: ts.Symbol,
+    field: DecoratedField | undefined,
+    unmet: FieldDecorator | undefined,
+  ): Refusal | undefined {
+    const refuse = (node: ts.Node, reason: string, fix = CLASS_FIX) =>
+      Refusal.of(reason, fix, { node, fatal: true }).under(symbol.name);
+    if (unmet)
+      return refuse(
+        unmet.node,
+        `has @${unmet.name}, which can only be honoured by running it on an instance of its class`,
+      );
+    const initial = field && initialiserOf(symbol);
+    if (initial && !this.#class && this.#type.isClass())
+      return refuse(
+        initial,
+        "has an initialiser, which only an instance of its class can run",
+      );
+    const transform =
+      field?.isTransformed &&
+      holdsValidators(field.property) &&
+      field.unmet.find(transformsInput);
+    return transform
+      ? refuse(
+          transform.node,
+          "has @Transform around a type with rules of its own, which would run twice",
+          "Move the transform to the fields of that type.",
+        )
+      : undefined;
+  }
+
+  #withDefault(symbol: ts.Symbol, property: Property): Property {
+    const initial = initialiserOf(symbol);
+    const isOptional = this.#decorators
+      .get(symbol)!
+      .some(({ name }) => name === "IsOptional");
+    if (!this.#class || !(initial || isOptional)) return property;
+    const fallback =
+      property.default ?? literalValue(this.#reader.reading, initial);
+    const fits =
+      fallback !== undefined && matchesShape(property.shape, fallback);
+    return {
+      ...property,
+      optional: true,
+      default: fits ? fallback : undefined,
+    };
+  }
+
+  /** The name that a library is installed under, if the class may use it. */
+  #specifierOf(family: Family): string | undefined {
+    const decorators = [...this.#decorators.values()].flat();
+    const user =
+      decorators.find((each) => each.family === family) ??
+      decorators.find((each) => each.family === "custom");
+    if (!user) return undefined;
+    const { fileName, text } = user.node.getSourceFile();
+    const specifier = text.includes(`@nestjs/${family}`)
+      ? `@nestjs/${family}`
+      : family;
+    return this.#reader.evaluator.canImport(specifier, fileName)
+      ? specifier
       : undefined;
   }
 }
@@ -235,13 +270,4 @@ function initialiserOf({
   const isMadeOptional =
     flags & ts.SymbolFlags.Optional && !node?.questionToken;
   return isMadeOptional ? undefined : node?.initializer;
-}
-
-function refuse(
-  name: string,
-  node: ts.Node,
-  reason: string,
-  fix: string,
-): Refusal {
-  return Refusal.of(reason, fix, { node, fatal: true }).under(name);
 }

@@ -7,12 +7,7 @@ import {
 } from "../../../model/constraints.js";
 import type { Json } from "../../../model/json.js";
 import { matchesShape } from "../../../model/matches-shape.js";
-import {
-  alternatives,
-  resolve,
-  type Property,
-  type Shape,
-} from "../../../model/shape.js";
+import { resolve, type Property, type Shape } from "../../../model/shape.js";
 import { joinText } from "../../../model/wording.js";
 import { Refusal } from "../../types/problem.js";
 import type { ShapeReader } from "../../types/shapes.js";
@@ -23,6 +18,7 @@ import {
   type FieldDecorator,
 } from "./field-decorators.js";
 import { RULES, type Rule } from "./rules.js";
+import { parsesText, transformsInput } from "./transforms.js";
 
 export class DecoratedField {
   property: Property;
@@ -30,6 +26,8 @@ export class DecoratedField {
   readonly unmet: FieldDecorator[] = [];
   /** One of its rules is shown but left to class-validator. */
   isLeftToLibrary = false;
+  /** class-transformer may have something to do to it. */
+  readonly isTransformed: boolean;
   readonly #reader: ShapeReader;
 
   /** `canRun` says whether the libraries can be run on the class. */
@@ -41,12 +39,20 @@ export class DecoratedField {
   ) {
     this.#reader = reader;
     this.property = property;
-    const conditions = decorators.filter((each) =>
-      changesWhatIsChecked(each, property.shape),
+    const parsers = decorators.filter((each) =>
+      parsesText(reader.reading, each, property.shape),
     );
+    const conditions = decorators.filter(
+      (each) =>
+        changesWhatIsChecked(each) &&
+        (each.family === "custom" || !parsers.includes(each)),
+    );
+    this.isTransformed =
+      parsers.length === 0 &&
+      conditions.some(({ family }) => family !== "class-validator");
     this.unmet.push(...conditions);
     for (const decorator of decorators) {
-      if (decorator.family === "swagger") this.#describe(decorator);
+      if (/swagger|custom/.test(decorator.family)) this.#describe(decorator);
       if (
         decorator.family !== "class-validator" ||
         conditions.includes(decorator)
@@ -195,27 +201,10 @@ export class DecoratedField {
   }
 }
 
-/** A boolean's `@Transform` reads a query's "true", and would misread the real thing. */
-export function isBoolean(shape: Shape): boolean {
-  return alternatives(shape).every(
-    ({ kind }) => kind === "boolean" || kind === "null",
-  );
-}
-
-export function transformsInput(decorator: FieldDecorator): boolean {
-  return (
-    decorator.name === "Transform" &&
-    optionOf(decorator, "toPlainOnly")?.getText() !== "true"
-  );
-}
-
 /** Whether the field's other rules may see another value than was sent, or none. */
-function changesWhatIsChecked(
-  decorator: FieldDecorator,
-  shape: Shape,
-): boolean {
-  if (transformsInput(decorator)) return !isBoolean(shape);
+function changesWhatIsChecked(decorator: FieldDecorator): boolean {
   return (
+    transformsInput(decorator) ||
     decorator.family === "custom" ||
     decorator.name === "ValidateIf" ||
     !!optionOf(decorator, "validateIf")

@@ -93,6 +93,15 @@ export class Evaluator {
     }
   }
 
+  canImport(specifier: string, from: string): boolean {
+    return !!this.#resolve(specifier, from);
+  }
+
+  #resolve(specifier: string, from: string): string | undefined {
+    const mode = this.#resolver.modeOf(from, "static");
+    return this.#resolver.module(specifier, from, mode)?.resolvedFileName;
+  }
+
   /** Forgets what depended on files that have changed, and says whether anything did. */
   refresh(files: string[]): boolean {
     if (!files.some((file) => this.#files.has(file))) return false;
@@ -151,11 +160,7 @@ export class Evaluator {
       : posix.join(posix.dirname(from), specifier);
     const found = isAbsolute(specifier)
       ? specifier
-      : this.#resolver.module(
-          specifier,
-          from,
-          this.#resolver.modeOf(from, "static"),
-        )?.resolvedFileName;
+      : this.#resolve(specifier, from);
     const file = found ?? (isPath ? path : "");
     if (file.endsWith(".json")) return { json: this.#text(file) };
     const script = file.replace(DECLARATIONS, ".$1js");
