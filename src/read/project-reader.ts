@@ -75,8 +75,7 @@ export class ProjectReader {
   /** Takes in the new text of files. */
   refresh(files: string[], hasNewOutlines: boolean): void {
     // A rule may come from a file that no type depends on.
-    if (this.#evaluator.refresh(files)) this.#kept = undefined;
-    for (const file of files) this.#edited.add(file);
+    for (const file of this.#evaluator.refresh(files)) this.#edited.add(file);
     if (!hasNewOutlines) return;
     const before = this.#survey?.summary();
     this.#survey = undefined;

@@ -174,6 +174,31 @@ describe("a session", () => {
     }
   });
 
+  test("reads again only the tools whose schema a rule belongs to", async () => {
+    const p = shop();
+    const withSchema = (name, max) =>
+      `import { z } from "zod";\nimport { limit } from "./limit.js";\nexport const Input = z.object({ n: z.number().max(${max}) });\n${tool(`export function ${name}(a: z.infer<typeof Input>): void {}`)}`;
+    change(p, {
+      "src/base.ts": "export const base = 111;",
+      "src/limit.ts": `import { base } from "./base.js";\nexport const limit: number = base;`,
+      "src/a.ts": withSchema("a", "limit"),
+      "src/b.ts": withSchema("b", 222),
+    });
+    const { run } = open(p);
+    await run();
+    for (const [files, expected] of [
+      [{ "src/base.ts": "export const base = 333;" }, /333.*222/s],
+      [{ "src/b.ts": withSchema("b", 444) }, /333.*444/s],
+    ]) {
+      change(p, files);
+      expect((await run()).read).toMatch(/tools in 1 file/);
+      expect(p.read(`${OUT}/catalog.json`)).toMatch(expected);
+    }
+    change(p, { "src/base.ts": "export const base = 555;" });
+    await open(p).run();
+    expect(p.read(`${OUT}/catalog.json`)).toMatch(/555.*444/s);
+  });
+
   test("says what to watch, also after an error, and recovers", async () => {
     const p = shop();
     const at = (path) => toPosix(join(p.dir, path));

@@ -34,9 +34,10 @@ export class Evaluator {
   readonly #fs: TrackedFs;
   readonly #resolver: Resolver;
   readonly #modules = new Map<string, SlicedModule>();
-  /** The files that the answers depend on. */
-  readonly #files = new Set<string>();
-  readonly #answers = new Map<string, unknown>();
+  /** For each file, those whose evaluation has led to it. */
+  readonly #importers = new Map<string, Set<string>>();
+  /** By question, with the files that it starts from. */
+  readonly #answers = new Map<string, { answer: unknown; files: string[] }>();
   #thread:
     { worker: Worker; channel: Channel<EvaluationQuestions> } | undefined;
   #timeout: EvaluationFailure | undefined;
@@ -59,8 +60,10 @@ export class Evaluator {
 
   /** Loads the library of these files' schemas while the compiler loads their types. */
   #preload(files: string[]): void {
-    if (this.#answers.size > 0) return;
-    for (const file of files) {
+    const answered = new Set(
+      [...this.#answers.values()].flatMap((each) => each.files),
+    );
+    for (const file of files.filter((each) => !answered.has(each))) {
       const text = this.#fs.text(file) ?? "";
       const library = INFERS_TYPE.test(text) && SCHEMA_LIBRARY.exec(text);
       if (library) this.#thread ??= this.#start([[file, library[1]!]]);
@@ -72,7 +75,7 @@ export class Evaluator {
     ...args: Parameters<EvaluationQuestions[Name]>
   ): ReturnType<EvaluationQuestions[Name]> | EvaluationFailure {
     const key = JSON.stringify([question, args]);
-    if (this.#answers.has(key)) return this.#answers.get(key) as never;
+    if (this.#answers.has(key)) return this.#answers.get(key)!.answer as never;
     if (this.#timeout) return this.#timeout;
     const { channel } = (this.#thread ??= this.#start([]));
     try {
@@ -81,7 +84,10 @@ export class Evaluator {
         args as never,
         TIME_LIMIT_SECONDS * 1000,
       );
-      this.#answers.set(key, answer);
+      const [start] = args;
+      const files =
+        typeof start === "string" ? [start] : [start.module, start.from];
+      this.#answers.set(key, { answer, files });
       return answer as never;
     } catch (error) {
       if (!(error instanceof TimedOut))
@@ -102,12 +108,17 @@ export class Evaluator {
     return this.#resolver.module(specifier, from, mode)?.resolvedFileName;
   }
 
-  /** Forgets what depended on files that have changed, and says whether anything did. */
-  refresh(files: string[]): boolean {
-    if (!files.some((file) => this.#files.has(file))) return false;
+  /** Forgets what depended on files that have changed. Gives all whose values may differ now. */
+  refresh(files: string[]): Set<string> {
+    const affected = new Set(files);
     for (const file of files) this.#modules.delete(file);
-    this.#answers.clear();
-    return true;
+    for (const file of affected)
+      for (const importer of this.#importers.get(file) ?? [])
+        affected.add(importer);
+    for (const [key, each] of this.#answers)
+      if (each.files.some((file) => affected.has(file)))
+        this.#answers.delete(key);
+    return affected;
   }
 
   #start(preloads: WorkerData["preloads"]) {
@@ -147,7 +158,6 @@ export class Evaluator {
   }
 
   #text(file: string): string {
-    this.#files.add(file);
     const text = this.#fs.text(file);
     if (text === undefined) throw new Error(`${file} does not exist`);
     return text;
@@ -162,8 +172,14 @@ export class Evaluator {
       ? specifier
       : this.#resolve(specifier, from);
     const file = found ?? (isPath ? path : "");
-    if (file.endsWith(".json")) return { json: this.#text(file) };
     const script = file.replace(DECLARATIONS, ".$1js");
+    this.#importers.set(
+      script,
+      (this.#importers.get(script) ?? new Set<string>()).add(from),
+    );
+    // The checker knows a script by its declarations.
+    if (script !== file) this.#importers.get(script)!.add(file);
+    if (file.endsWith(".json")) return { json: this.#text(file) };
     if (!isPath && (!found || file.includes("/node_modules/")))
       return { package: specifier, script };
     // Built CommonJS cannot be cut into declarations, and loads whole as any package does.
