@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import fc from "fast-check";
+import * as prettier from "prettier";
 import { beforeAll, expect, test } from "vitest";
 import { parse } from "../../templates/runtime/decode/arguments.js";
 import { project } from "../support/project.js";
@@ -57,6 +58,13 @@ function objectsIn(value) {
 
 test("the decoders of random types compile", () => {
   expect(p.compile()).toBe("");
+});
+
+test("Prettier leaves them unchanged, though few are hidden from it", async () => {
+  const text = p.read("src/generated/tools/decoders.ts");
+  expect(await prettier.format(text, { parser: "typescript" })).toBe(text);
+  const count = (pattern) => text.split(pattern).length;
+  expect(count("prettier-ignore")).toBeLessThan(count("\n\n") / 4);
 });
 
 test("a valid value passes Ajv and arrives as itself", () => {

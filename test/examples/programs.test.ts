@@ -123,3 +123,9 @@ test("the weather example builds from its sources alone, and runs", () => {
   expect(stdout).toContain('"highs":[-2,0]');
   expect(stdout).toContain("days: must be at most 3");
 });
+
+test("a triage ends with a typed answer, after one that did not fit", async () => {
+  const printed = await output("support-desk/src/triage.ts");
+  expect(printed).toContain("Ticket 1: priority high, tags damaged, refund.");
+  expect(printed).toContain("Next: refund $45.00 on ord_5001.");
+});

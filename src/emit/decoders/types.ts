@@ -58,9 +58,10 @@ export class TypePrinter {
           ? `Set<${this.reference(shape.items)}>`
           : `${this.#operand(shape.items)}[]`;
       case "tuple": {
-        const elements = shape.elements.map(
-          (element) =>
-            `${this.#operand(element.shape)}${element.optional ? "?" : ""}`,
+        const elements = shape.elements.map((element) =>
+          element.optional
+            ? `${this.#operand(element.shape)}?`
+            : this.reference(element.shape),
         );
         if (shape.rest) elements.push(`...${this.#operand(shape.rest)}[]`);
         return `[${elements.join(", ")}]`;

@@ -41,7 +41,7 @@ export function indexModule(extension: ImportExtension): Module {
   const body = [
     "export type ToolName = keyof ToolArguments;",
     "/** How a call ended. It narrows on `ok`, and then on `name`. */\nexport type ToolResult = Result<Tools>;",
-    "/** What `onEvent` hears. It narrows on `type`. */\nexport type ToolEvent = Event<Tools, string>;",
+    "/** What `onEvent` hears. It narrows on `type`. `Answer` names a run's answer. */\nexport type ToolEvent<Answer = never> = Event<Tools, Answer>;",
     "/** `Only` names the tools and groups whose context is there. */\nexport type DispatchOptions<Only = ToolName | ToolGroup> = Options<Tools, Only>;",
     "/** Wraps a function. With `never`, it fits any `only`, and its context is partial. */\nexport type ToolMiddleware<Only = ToolName> = Middleware<Tools, Only>;",
     "const getTable = () => table;",

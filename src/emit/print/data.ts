@@ -28,18 +28,28 @@ export function printData(value: Json, layout = TYPESCRIPT, taken = 0): string {
   return new DataPrinter(layout).print(value, 0, taken);
 }
 
+/** Past this many characters, checking a list as code takes the compiler too much memory. */
+const MAX_CHECKED = 20_000;
+
 /**
  * A list with a line an item. Each is cast, or the compiler would compare every
  * item's type with every other's, for minutes, and give up near a thousand.
+ * A large list is JSON text, which the compiler does not look into.
  */
 export function printRows(items: Json[], margin = "\n"): string {
-  const rows = items.map(
-    (item) => `${margin}  ${JSON.stringify(item)} as never,`,
-  );
-  // In code, a plain `__proto__` key would set the prototype.
-  const text = rows.join("").replace(/([{,])"__proto__":/g, '$1["__proto__"]:');
-  return `[${escapeSeparators(text)}${margin}]`;
+  const texts = items.map((item) => JSON.stringify(item));
+  const size = texts.reduce((sum, { length }) => sum + length, 0);
+  const row = size > MAX_CHECKED ? asText : asCode;
+  const rows = texts.map((text) => `${margin}  ${row(text)},`);
+  return `[${escapeSeparators(rows.join(""))}${margin}]`;
 }
+
+// In code, a plain `__proto__` key would set the prototype.
+const asCode = (json: string): string =>
+  `${json.replace(/([{,])"__proto__":/g, '$1["__proto__"]:')} as never`;
+
+const asText = (json: string): string =>
+  `/* @__PURE__ */ JSON.parse('${json.replace(/['\\]/g, "\\$&")}')`;
 
 /** A longer catalog gets a line a tool in code. `catalog.json` is the one for reading. */
 const MAX_LAID_OUT = 128;

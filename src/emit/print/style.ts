@@ -82,8 +82,10 @@ function styleBulk(statements: Statement[], options: Options): string {
     );
   if (options.semi === false) text = text.replace(/;$/gm, "");
   if (options.singleQuote)
-    text = text.replace(/"((?:[^"\\\n]|\\.)*)"/g, (quoted, inner: string) =>
-      /['"]/.test(inner) ? quoted : `'${inner}'`,
+    text = text.replace(
+      /parse\('.*|"((?:[^"\\\n]|\\.)*)"/g,
+      (quoted, inner?: string) =>
+        inner === undefined || /['"]/.test(inner) ? quoted : `'${inner}'`,
     );
   return text;
 }

@@ -9,7 +9,9 @@ import type Anthropic from "@anthropic-ai/sdk";
 export const SAMPLE_QUESTION = "Please sort out ticket 1.";
 
 /** Each turn's text, and its tools' arguments by tool name. */
-const TURNS: [text: string, calls: Record<string, object>][] = [
+export type Script = [text: string, calls: Record<string, object>][];
+
+const SAMPLE_TURNS: Script = [
   [
     "I'll read the ticket and our policy first.",
     { get_ticket: { id: 1 }, search_articles: { query: "damaged item" } },
@@ -37,8 +39,8 @@ const TURNS: [text: string, calls: Record<string, object>][] = [
 
 const pieces = (text: string) => text.match(/.{1,8}/gs) ?? [];
 
-function* eventsOf(turn: number) {
-  const [text, calls] = TURNS[turn]!;
+function* eventsOf(turns: Script, turn: number) {
+  const [text, calls] = turns[turn]!;
   const blocks = [
     {
       start: { type: "text", text: "" },
@@ -74,17 +76,17 @@ function reportsFailure({ content }: Anthropic.MessageParam): boolean {
 }
 
 /** @param pause Milliseconds between events, to make the streaming visible. */
-export async function serveScript(pause: number) {
+export async function serveScript(pause: number, turns = SAMPLE_TURNS) {
   const server = createServer(async (request, response) => {
     const { messages } = (await json(request)) as Anthropic.MessageCreateParams;
     const turn = messages.filter(({ role }) => role === "assistant").length;
     // Going on after a failure would claim work that was not done.
-    if (turn >= TURNS.length || messages.some(reportsFailure)) {
+    if (turn >= turns.length || messages.some(reportsFailure)) {
       response.writeHead(400).end("The conversation has left the script.");
       return;
     }
     response.writeHead(200, { "content-type": "text/event-stream" });
-    for (const event of eventsOf(turn)) {
+    for (const event of eventsOf(turns, turn)) {
       response.write(
         `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`,
       );
