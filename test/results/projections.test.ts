@@ -5,7 +5,7 @@ import { project } from "../support/project.js";
 import { validator } from "../support/schemas.js";
 
 const CASE =
-  /^\/\/ (shows|takes|fails) (.*)\n(export (?:async )?(?:function|const) (\w+))/gm;
+  /^\/\/ (shows|takes|fails) (.*)\n(export (?:async )?(?:function\*?|const) (\w+))/gm;
 
 /** A fixture with a tool for each case, on the same lines. */
 function fixture(name) {
@@ -60,7 +60,12 @@ describe.each(["types", "inference", "libraries"])("%s", (name) => {
     "$tool shows what it declares",
     async ({ expected, tool }) => {
       const { outputSchema } = entryOf(tool);
-      const answer = await out.mcp.callTool({ name: tool, arguments: {} });
+      const events = [];
+      const answer = await out.mcp.callTool(
+        { name: tool },
+        { onEvent: (event) => events.push(event) },
+      );
+      expect(JSON.stringify(events)).not.toContain("SECRET");
       expect(answer.content).toEqual([{ type: "text", text: expected }]);
       expect(validator(outputSchema ?? true)(answer.structuredContent)).toBe(
         true,

@@ -35,8 +35,15 @@ export function readResultObject(
   if (toJson) return readToJson(reader, type, toJson);
 
   const item = itemTypeOf(checker, type);
-  if (!item)
-    return withSpreadKeys(reader, type, readObject(reader, type, written));
+  if (!item) {
+    const shape = readObject(reader, type, written);
+    if (shape instanceof Refusal) return shape;
+    return withSpreadKeys(
+      reader,
+      type,
+      withoutBackingFields(reader, type, shape),
+    );
+  }
   const items = readSlot(reader, "[]", item, undefined);
   if (items instanceof Refusal) return items;
   const list: Shape = { kind: "array", items };
@@ -136,21 +143,33 @@ function mapFormOf(reader: ShapeReader, type: ts.Type, entry: Shape): Shape[] {
   return [{ kind: "record", keys, values, map: true }];
 }
 
+/** A hidden getter keeps its value somewhere else in the object. */
+function withoutBackingFields(
+  reader: ShapeReader,
+  type: ts.Type,
+  shape: Shape,
+): Shape {
+  const names = type
+    .getProperties()
+    .filter(
+      (each) =>
+        each.flags & ts.SymbolFlags.Accessor && reader.hidden.has(type, each),
+    )
+    .map(({ name }) => name);
+  return names.length > 0
+    ? concealing(reader, without(reader, shape, names), names)
+    : shape;
+}
+
 /** The checker types `{ ...record, id }` as `{ id }`, without the index signature. */
 function withSpreadKeys(
   reader: ShapeReader,
   type: ts.Type,
-  shape: ShapeOrRefusal,
-): ShapeOrRefusal {
+  shape: Shape,
+): Shape {
   const { checker } = reader.reading;
   const spreads = literalOf(type)?.properties.filter(ts.isSpreadAssignment);
-  if (
-    !spreads?.length ||
-    shape instanceof Refusal ||
-    shape.kind !== "object" ||
-    shape.rest
-  )
-    return shape;
+  if (!spreads?.length || shape.kind !== "object" || shape.rest) return shape;
   const sources = spreads.map(({ expression }) =>
     checker.getTypeAtLocation(expression).getNonNullableType(),
   );

@@ -104,7 +104,10 @@ export class Layout {
   narrow(value: object): Layout {
     if (!this.hasTests) return this;
     const fitting = this.variants.map((variant) => fitsMember(value, variant));
-    if (!fitting.includes(true)) return this;
+    const fitsOne = this.variants.some(
+      ({ use }, i) => fitting[i] && (use.properties ?? use.rest),
+    );
+    if (!fitsOne) return this;
     const key = fitting.join();
     let layout = this.narrowed.get(key);
     if (!layout) {
