@@ -38,7 +38,7 @@ interface Lane {
   queue: CallQueue;
   /** Settles once every call so far has joined the queue or been turned away. */
   admitted: Promise<unknown>;
-  open: number;
+  unanswered: number;
 }
 
 const lanes = /* @__PURE__ */ new Map<unknown, Lane>();
@@ -54,10 +54,10 @@ export async function inOrder<Reply>(
   const lane = lanes.get(client) ?? {
     queue: new CallQueue(),
     admitted: Promise.resolve(),
-    open: 0,
+    unanswered: 0,
   };
   lanes.set(client, lane);
-  lane.open++;
+  lane.unanswered++;
   const admitting = lane.admitted.then(() => admit(lane.queue));
   lane.admitted = admitting.catch(() => undefined);
   try {
@@ -65,6 +65,13 @@ export async function inOrder<Reply>(
       await admitting
     ).reply;
   } finally {
-    void lane.queue.windDown().then(() => --lane.open || lanes.delete(client));
+    if (--lane.unanswered === 0) {
+      // A call that is sent from now on knows of any timeout.
+      lane.queue.isHalted = false;
+      const { admitted } = lane;
+      void lane.queue
+        .settled()
+        .then(() => lane.admitted === admitted && lanes.delete(client));
+    }
   }
 }

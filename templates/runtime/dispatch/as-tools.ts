@@ -13,7 +13,7 @@ import {
 } from "./extra-tools.js";
 import { isOffered } from "./lookup.js";
 import type { NameOrGroup, NeededOptions } from "./needs.js";
-import type { AnyOptions, Middleware } from "./options.js";
+import type { AnyOptions, MiddlewareList } from "./options.js";
 import { requireKeys, type Ready } from "./prepare.js";
 import type { ToolEntry, Toolset, ToolTable } from "./table.js";
 
@@ -23,7 +23,7 @@ export type AsToolsOptions<T extends Toolset, Only = NameOrGroup<T>> = {
   /** Goes before each name, to keep it apart from other tools' names. */
   prefix?: string | undefined;
   /** Wraps these tools alone, inside the middleware of whoever runs them. */
-  middleware?: readonly Middleware<T, NoInfer<Only>>[] | undefined;
+  middleware?: MiddlewareList<T, Only> | undefined;
 } & NeededOptions<T, Only>;
 
 export function exportTools(

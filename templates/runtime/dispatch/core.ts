@@ -8,7 +8,7 @@ import type { ArgumentLimits, Parsed, ToolCall, ToolResult } from "./calls.js";
 import { dispatch, dispatchAll } from "./dispatch.js";
 import { toolName, unknownTool } from "./lookup.js";
 import type { NameOrGroup, OptionsParameter } from "./needs.js";
-import type { AnyOptions, DispatchOptions, Middleware } from "./options.js";
+import type { AnyOptions, DispatchOptions, MiddlewareWith } from "./options.js";
 import type { NameOf, Parser, Parsers, Toolset, ToolTable } from "./table.js";
 
 type ParseOptions<T extends Toolset> = ArgumentLimits & {
@@ -47,7 +47,10 @@ export interface Core<T extends Toolset> {
     client: McpClientLike,
     options?: McpToolsOptions,
   ) => Promise<ExtraTool[]>;
-  tracing: (tracer: Tracer, options?: TracingOptions) => Middleware<T, never>;
+  tracing: (
+    tracer: Tracer,
+    options?: TracingOptions,
+  ) => MiddlewareWith<T, unknown>;
 }
 
 // Bound one by one, so that a bundler can drop what is not used. The table is

@@ -17,11 +17,12 @@ const WIND_DOWN_MS = 3000;
 
 /** Takes calls as they come, and runs them in order. Only reads overlap. */
 export class CallQueue {
+  /** A write timed out, so the calls that follow it are refused. */
+  isHalted = false;
   private last: Promise<unknown> | undefined;
   private readonly reads = new Set<Promise<unknown>>();
   /** A write that was cancelled, whose function has not ended yet. */
   private cancelled: Promise<void> | undefined;
-  private isHalted = false;
 
   /** Never rejects. `prepared` spares a call that was checked a second check. */
   add(
@@ -49,8 +50,13 @@ export class CallQueue {
     });
   }
 
-  /** Waits until no cancelled write stands in the next call's way. */
-  async windDown(): Promise<void> {
+  /** Resolves once nothing that was added so far can hold up a write. */
+  async settled(): Promise<void> {
+    await this.last;
+    await this.windDown();
+  }
+
+  private async windDown(): Promise<void> {
     const { cancelled } = this;
     if (!cancelled) return;
     await new Promise<void>((resolve) => {
@@ -86,11 +92,15 @@ export class CallQueue {
     if (signal?.aborted) return answer(cancelledEarly(call));
     if (denial) return answer(denial);
 
-    let kind: string | undefined;
+    let isCutShort = false;
     let ended!: Promise<void>;
     const answered = new Promise<void>((resolve) => {
       ended = execute(ready, options, (result) => {
-        if (result.ok === false) kind = result.error.kind;
+        const kind =
+          result.ok === false && !entry.readonly && result.error.kind;
+        isCutShort = kind === "timeout" || kind === "aborted";
+        // The write may still be under way, so nothing can safely follow it.
+        if (kind === "timeout") this.isHalted = true;
         answer(result);
         resolve();
       });
@@ -100,9 +110,7 @@ export class CallQueue {
       return void answered.then(() => this.reads.delete(answered));
     }
     await answered;
-    // The write may still be under way, so nothing can safely follow it.
-    if (kind === "timeout" && !entry.readonly) this.isHalted = true;
-    if (kind === "aborted" && !entry.readonly) this.cancelled = ended;
+    if (isCutShort) this.cancelled = ended;
   }
 }
 

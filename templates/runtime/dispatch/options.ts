@@ -25,9 +25,9 @@ export type ParsedCall<T extends Toolset> = {
 }[NameOf<T>];
 
 /** Wraps a tool's function. What it returns or throws counts as the function's. */
-export type Middleware<T extends Toolset, Only = NameOrGroup<T>> = (
+export type MiddlewareWith<T extends Toolset, Context> = (
   call: ParsedCall<T> & {
-    context: ContextFor<T, Only>;
+    context: Context;
     /** Aborts when the call times out or is cancelled. */
     signal: Signal;
     /** What the model would see of a result, with nothing hidden in it. */
@@ -35,6 +35,17 @@ export type Middleware<T extends Toolset, Only = NameOrGroup<T>> = (
   },
   next: () => Promise<unknown>,
 ) => unknown;
+
+export type Middleware<
+  T extends Toolset,
+  Only = NameOrGroup<T>,
+> = MiddlewareWith<T, ContextFor<T, Only>>;
+
+// Not a list of `Middleware`, which the compiler would compare by `Only` alone.
+export type MiddlewareList<T extends Toolset, Only> = readonly MiddlewareWith<
+  T,
+  ContextFor<T, NoInfer<Only>>
+>[];
 
 export interface ResultLimits {
   /** How many characters of a result the model sees. 200,000 by default. */
@@ -53,7 +64,7 @@ export interface CallSettings<
   /** Asked before each `@approval` call, which runs only on `true`. */
   approve?: ((call: ParsedCall<T>) => boolean | Promise<boolean>) | undefined;
   /** Wraps each function, after parsing and approval. The first is outermost. */
-  middleware?: readonly Middleware<T, NoInfer<Only>>[] | undefined;
+  middleware?: MiddlewareList<T, Only> | undefined;
   /** For display and logs. What it throws is ignored. */
   onEvent?: ((event: ToolEvent<T, Asked>) => unknown) | undefined;
 }

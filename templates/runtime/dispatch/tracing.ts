@@ -1,7 +1,7 @@
 // https://github.com/open-telemetry/semantic-conventions-genai/blob/main/docs/gen-ai/execute-tool.md
 import { toOutput } from "../results/result.js";
 import { watchAbort } from "./abort.js";
-import type { Middleware } from "./options.js";
+import type { MiddlewareWith } from "./options.js";
 import type { Toolset } from "./table.js";
 
 interface Span {
@@ -29,7 +29,7 @@ const STATUS_ERROR = 2;
 export function traceCalls<T extends Toolset>(
   tracer: Tracer,
   { captureContent }: TracingOptions = {},
-): Middleware<T, never> {
+): MiddlewareWith<T, unknown> {
   return (call, next) => {
     const { id, name, signal } = call;
     const attributes = {
