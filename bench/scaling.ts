@@ -87,7 +87,7 @@ async function* runtimeRows(): AsyncGenerator<Growth> {
     rows: (factor) => booking(factor * 19_000),
   };
   const parse = (text: string): void => {
-    if (!out.parseArguments("book0", text).ok)
+    if (!out.parseArguments("book0", text, { maxValues: 2e7 }).ok)
       throw new Error("the arguments were refused");
   };
   const paths: [string, string, (text: string) => unknown][] = [

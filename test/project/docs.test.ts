@@ -33,7 +33,7 @@ test.each(pages.filter(({ samples }) => samples.length > 0))(
         "toolwright/testing": [join(ROOT, "dist/testing.d.cts")],
       },
     });
-    const { diagnostics } = samples.some((code) => code.includes("@tool"))
+    const { diagnostics } = samples.some((code) => /@tool|@answer/.test(code))
       ? await p.generate(...PROVIDER_IDS)
       : { diagnostics: [] };
     expect([diagnostics, p.compile()]).toEqual([[], ""]);

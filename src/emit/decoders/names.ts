@@ -14,6 +14,8 @@ export class ShapeNames {
   readonly #uses: Map<Shape, number>;
   /** Of the shapes with one declared name, the one that use sites added least to. */
   readonly #owners = new Map<string, Shape>();
+  /** The properties that each shape is the type of. */
+  readonly #holders = new Map<Shape, Set<string>>();
 
   constructor(roots: Shape[]) {
     this.#uses = countUses(roots);
@@ -21,6 +23,11 @@ export class ShapeNames {
       const owner = shape.name && this.#owners.get(shape.name);
       if (shape.name && (!owner || ruleCount(shape) < ruleCount(owner)))
         this.#owners.set(shape.name, shape);
+      for (const property of shape.kind === "object" ? shape.properties : []) {
+        if (this.#uses.get(property.shape) === 1) continue;
+        const names = this.#holders.get(property.shape) ?? new Set();
+        this.#holders.set(property.shape, names.add(property.name));
+      }
     }
   }
 
@@ -39,14 +46,26 @@ export class ShapeNames {
     return name;
   }
 
+  /** A type that is always under `pay` is `Pay`, unless that is a declared name. */
+  #byHolder(shape: Shape): string[] {
+    const [holder, another] = this.#holders.get(shape) ?? [];
+    const name = holder && !another ? pascalCase(holder) : "";
+    return /^[A-Z]/.test(name) && !this.#owners.has(name) ? [name] : [];
+  }
+
   #candidates(shape: Shape, place: string): string[] {
     const isShared = this.#uses.get(shape)! > 1;
     if (!shape.name && !isShared) return [place];
     const owner = shape.name ? this.#owners.get(shape.name)! : undefined;
     const format = shape.constraints?.format;
     if (!owner && format && ruleCount(shape) === 1) return [pascalCase(format)];
-    if (!owner || ruleCount(owner) === ruleCount(shape))
-      return [sharedName(shape), ...byTypesOfProperties(shape)];
+    if (!owner)
+      return [
+        ...this.#byHolder(shape),
+        sharedName(shape),
+        ...byTypesOfProperties(shape),
+      ];
+    if (ruleCount(owner) === ruleCount(shape)) return [sharedName(shape)];
     const added = listConstraints(shape.constraints)
       .filter(([rule, bound]) => owner.constraints?.[rule] !== bound)
       .map(([rule, bound]) =>
@@ -61,7 +80,7 @@ const ruleCount = ({ constraints }: Shape): number =>
 
 /** `{ id: OrderId }` is `WithOrderId`, where `WithId` is another's. */
 function byTypesOfProperties(shape: Shape): string[] {
-  if (shape.kind !== "object" || shape.name) return [];
+  if (shape.kind !== "object") return [];
   const words = shape.properties
     .slice(0, 3)
     .map((property) => pascalCase(property.shape.name ?? property.name));

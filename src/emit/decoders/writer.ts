@@ -45,6 +45,11 @@ const BUILTIN_DECODERS = {
 
 const SCALARS = ["string", "number", "boolean", "null"];
 
+/** Checking more statements can exhaust the compiler's memory. `tools.ts` still checks their types. */
+const MAX_CHECKED = 5000;
+const UNCHECKED =
+  "// @ts-nocheck: too large to check, and `tools.ts` holds it to the functions.";
+
 /** A longer enum is looked up in a set. */
 const MAX_SCANNED = 16;
 
@@ -98,6 +103,7 @@ export class DecoderWriter {
 
   module(out: string, extension: ImportExtension): Module {
     const imports = [
+      ...(this.#statements.length > MAX_CHECKED ? [UNCHECKED] : []),
       ...this.files.statements(out, extension),
       ...this.imports.statements(extension),
     ].join("\n");
