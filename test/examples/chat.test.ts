@@ -69,7 +69,7 @@ test.each([
 ])("the answer %j pays %i refunds", async (answer, refunds) => {
   const client = refundingClient();
   const assistant = openaiAssistant(client, "m");
-  await converse(assistant, scriptedUser("Refund it.", ...answer), context);
+  await converse(assistant, scriptedUser("Refund it.", ...answer), { context });
   expect(refundOrder).toHaveBeenCalledTimes(refunds);
   expect(client.requests).toHaveLength(2);
 });
@@ -77,11 +77,9 @@ test.each([
 test("a later question carries the conversation so far", async () => {
   const client = refundingClient();
   const assistant = openaiAssistant(client, "m");
-  await converse(
-    assistant,
-    scriptedUser("Refund it.", "y", "Thanks."),
+  await converse(assistant, scriptedUser("Refund it.", "y", "Thanks."), {
     context,
-  );
+  });
   expect(client.requests[2].messages.map(({ role }) => role)).toEqual([
     "system",
     "user",
@@ -102,6 +100,6 @@ test("the script stops when a tool fails, so it claims no false success", async 
   });
   // This context has no working database.
   await expect(
-    converse(anthropicAssistant(client, "m"), scriptedUser("Go."), context),
+    converse(anthropicAssistant(client, "m"), scriptedUser("Go."), { context }),
   ).rejects.toThrow("left the script");
 });

@@ -1,4 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { audit } from "../../examples/support-desk/src/audit.js";
+import { loadChoices } from "../../examples/support-desk/src/desk/agents.js";
 import {
   createDatabase,
   openDesk,
@@ -12,17 +14,19 @@ import { deskCalls } from "../support/desk-calls.js";
 
 let postgres;
 let context;
+let choices;
 
 beforeAll(async () => {
   postgres = await createDatabase();
   context = openDesk(postgres);
+  choices = await loadChoices(context.db);
 });
 afterAll(() => postgres.close());
 
 const call = (name, args, options = { approve: () => true }) =>
   dispatch(
     { id: "1", name, arguments: JSON.stringify(args) },
-    { context, ...options },
+    { context, choices, ...options },
   );
 
 const select = async (sql) =>
@@ -194,7 +198,6 @@ describe("a refused call says why and changes nothing", () => {
     ["reply_to_ticket", { id: 3 }, "Reopen it first"],
     ["attach_file", { data: "AAAA".repeat(333_334) }, "larger than 1 MB"],
     ["update_ticket", { id: 3 }, "Reopen it first"],
-    ["assign_ticket", { agentId: "legal" }, "no agent legal"],
     ["tag_ticket", { id: 99 }, "no ticket"],
     ["snooze_ticket", { until: past }, "in the past"],
     ["merge_tickets", { duplicateIds: [4, 2] }, "2 belongs to another"],
@@ -268,6 +271,7 @@ describe("arguments outside the declared types never reach a function", () => {
     ["update_customer", { patch: { riskScore: 0 } }, "patch.riskScore"],
     ["place_order", { items: [["LAMP-01", -1]] }, "items[0][1]"],
     ["refund_order", { cents: 0.5 }, "cents"],
+    ["assign_ticket", { agentId: "legal" }, "agentId"],
     ["refund_order", { session: { agentId: "escalations" } }, "session"],
   ])("%s with %j", async (name, change, path) => {
     expect(
@@ -346,3 +350,13 @@ async function expectWrite(name, args) {
   expect(await call(name, args)).toMatchObject({ name, ok: true });
   expect(await select(query)).toEqual(rows);
 }
+
+test("the audit log holds what the model was told, with nothing hidden", async () => {
+  await call("search_products", { query: "desk" }, { middleware: [audit] });
+  const [[agent, result]] = await select("agent_id, result from audit_log");
+  expect([agent, result]).toEqual([
+    "frontline",
+    expect.stringContaining("price"),
+  ]);
+  expect(result).not.toContain("cost");
+});

@@ -46,6 +46,7 @@ async function converse(id, provider, options) {
     approve: () => true,
     // The functions are not under test, so nothing reads the context.
     context: new Proxy({}, { get: () => ({}) }),
+    choices: { agents: ["frontline", "warehouse"] },
     middleware: [
       (call) => {
         reached.add(call.id);

@@ -1,9 +1,12 @@
 import Anthropic from "@anthropic-ai/sdk";
+import { audit } from "./audit.js";
 import { anthropicAssistant, chooseAssistant } from "./chat/assistants.js";
 import { converse } from "./chat/converse.js";
 import { SAMPLE_QUESTION, serveScript } from "./chat/script.js";
 import { keyboardUser, scriptedUser } from "./chat/users.js";
-import context, { postgres } from "./context.js";
+import context, { choices, postgres } from "./context.js";
+
+const desk = { context, choices, middleware: [audit] };
 
 async function playScript() {
   console.log(
@@ -16,7 +19,7 @@ async function playScript() {
     authToken: null,
   });
   const user = scriptedUser(SAMPLE_QUESTION, "y");
-  await converse(anthropicAssistant(client, "script"), user, context);
+  await converse(anthropicAssistant(client, "script"), user, desk);
   script.close();
 }
 
@@ -27,12 +30,12 @@ if (!assistant) {
   await playScript();
 } else if (process.stdin.isTTY) {
   console.log(`Try "${SAMPLE_QUESTION}" Ctrl-D leaves.`);
-  await converse(assistant, keyboardUser(), context);
+  await converse(assistant, keyboardUser(), desk);
 } else {
   console.log(
     "There is no terminal, so this asks one question and approves nothing.",
   );
-  await converse(assistant, scriptedUser(SAMPLE_QUESTION), context);
+  await converse(assistant, scriptedUser(SAMPLE_QUESTION), desk);
 }
 
 await postgres.close();

@@ -1,6 +1,9 @@
+import { loadChoices } from "./desk/agents.js";
 import { createDatabase, openDesk } from "./desk/open.js";
 
 export const postgres = await createDatabase();
 
 // `toolwright call` and `toolwright mcp` take this module as `--context`.
-export default openDesk(postgres);
+const context = openDesk(postgres);
+export default context;
+export const choices = await loadChoices(context.db);

@@ -1,6 +1,6 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import type OpenAI from "openai";
-import context, { postgres } from "./context.js";
+import context, { choices, postgres } from "./context.js";
 import * as anthropic from "./generated/tools/anthropic.js";
 import { dispatchAll, type ToolCall } from "./generated/tools/index.js";
 import * as openai from "./generated/tools/openai.js";
@@ -13,6 +13,7 @@ function runCalls(provider: string, calls: ToolCall[]) {
   }
   return dispatchAll(calls, {
     context,
+    choices,
     approve: (call) =>
       call.name === "refund_order" && call.arguments.cents <= 5000,
   });

@@ -7,13 +7,26 @@ import {
   type NodeIncomingMessageLike,
 } from "@modelcontextprotocol/node";
 import { createMcpHandler, McpServer } from "@modelcontextprotocol/server";
+import { audit } from "./audit.js";
 import context from "./context.js";
+import { loadChoices } from "./desk/agents.js";
 import { register } from "./generated/tools/mcp.js";
 
 const handle = toNodeHandler(
   createMcpHandler(() => {
-    const server = new McpServer({ name: "support-desk", version: "1.0.0" });
-    register(server, { context });
+    const server = new McpServer(
+      { name: "support-desk", version: "1.0.0" },
+      {
+        instructions:
+          "The support desk of an office-furniture shop. Money is in US cents.",
+      },
+    );
+    register(server, {
+      context,
+      // Read for each request, so a new agent can be chosen at once.
+      choices: () => loadChoices(context.db),
+      middleware: [audit],
+    });
     return server;
   }),
 );

@@ -1,6 +1,6 @@
 import { stdout } from "node:process";
 import { inspect } from "node:util";
-import type { ToolContext, ToolEvent } from "../generated/tools/index.js";
+import type { DispatchOptions, ToolEvent } from "../generated/tools/index.js";
 import type { Assistant } from "./assistants.js";
 import type { User } from "./users.js";
 
@@ -8,14 +8,14 @@ import type { User } from "./users.js";
 export async function converse(
   assistant: Assistant,
   user: User,
-  context: ToolContext,
+  desk: DispatchOptions,
 ) {
   for (;;) {
     const question = await user.ask("\nYou: ");
     if (question === undefined) return;
     if (!question.trim()) continue;
     const { stop } = await assistant(question, {
-      context,
+      ...desk,
       signal: user.signal,
       onEvent: show,
       // A label is for display. What gets approved is the parsed arguments.
@@ -56,7 +56,7 @@ function show(event: ToolEvent) {
   } else if (event.type === "call_end") {
     if (stdout.isTTY) redraw("");
     console.log(`  · ${event.label}`);
-  } else if (stdout.isTTY) {
+  } else if (stdout.isTTY && event.type !== "call_run") {
     redraw(`  · ${event.label}`);
   }
 }

@@ -22,6 +22,14 @@ export async function findAgent(db: Db, id: AgentId): Promise<Agent> {
   return agent ?? notFound("agent", id);
 }
 
+/** The values of the `@choices` tags, which only the database knows. */
+export async function loadChoices(db: Db) {
+  const agents = await db.all<{
+    id: AgentId;
+  }>`select id from agents order by id`;
+  return { agents: agents.map(({ id }) => id) };
+}
+
 /**
  * List the support agents, the least busy first.
  * @tool

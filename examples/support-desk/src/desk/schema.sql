@@ -112,3 +112,11 @@ create table articles (
   body text not null,
   published_at timestamptz
 );
+
+create table audit_log (
+  agent_id text not null references agents,
+  call_id text not null,
+  tool text not null,
+  result text,
+  called_at timestamptz not null default now()
+);

@@ -133,7 +133,11 @@ export function updateTicket(db: Db, id: TicketId, patch: TicketPatch) {
  * @label Assigning ticket {id}
  * @param agentId Null puts the ticket back in the queue.
  */
-export function assignTicket(db: Db, id: TicketId, agentId: AgentId | null) {
+export function assignTicket(
+  db: Db,
+  id: TicketId,
+  /** @choices agents */ agentId: AgentId | null,
+) {
   return workOnTicket(db, id, async (db) => {
     if (agentId !== null) await findAgent(db, agentId);
     return db.one<Ticket>`
