@@ -1,0 +1,10 @@
+import { NestFactory } from "@nestjs/core";
+import { AppModule } from "./app.module";
+
+async function bootstrap(): Promise<void> {
+  const app = await NestFactory.create(AppModule);
+  await app.enableShutdownHooks().listen(process.env.PORT ?? 3000, "127.0.0.1");
+  console.log(`Listening on ${await app.getUrl()}`);
+}
+
+void bootstrap();
