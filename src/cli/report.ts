@@ -22,8 +22,6 @@ export function paint(
   return styleText(color, text, { stream });
 }
 
-export { shownPath };
-
 /** Prints to standard error, the errors last, where they are seen. */
 export function printDiagnostics(diagnostics: readonly Diagnostic[]): void {
   const errors = diagnostics.filter(({ severity }) => severity === "error");

@@ -4,7 +4,11 @@ import * as internals from "../../src/read/program/compiler-internals.js";
 
 const SOURCE = `import type { Used } from "used";
 import type { Unused } from "unused";
-type A = Used; type B = any; type C = "c"; type D = "c";`;
+type A = Used; type B = any; type C = "c"; type D = "c";
+interface Row { x: 1; y: 2 }
+type Renamed<T> = { [K in keyof T as \`my_\${K & string}\`]: T[K] };
+type Mapped = Renamed<Row>; type Keys = keyof Row; type Either = Row | { x: 3 };
+declare const row: Row; const copy = { ...row, ...({} as { x?: 3 }) }; type Spread = typeof copy;`;
 
 /** A program of one file, which notes each import that is asked about. */
 function compile() {
@@ -23,11 +27,11 @@ function compile() {
   const program = ts.createProgram(["/a.ts"], { noLib: true, types: [] }, host);
   asked.length = 0;
   const checker = program.getTypeChecker();
-  const [a, b, c, d] = program
+  const [a, b, c, d, , mapped, keys, either, spread] = program
     .getSourceFile("/a.ts")
     .statements.filter(ts.isTypeAliasDeclaration)
     .map(({ type }) => checker.getTypeFromTypeNode(type));
-  return { asked, a, b, c, d };
+  return { asked, a, b, c, d, mapped, keys, either, spread };
 }
 
 test("the checker asks for an import's file when, and only when, it needs it", () => {
@@ -84,4 +88,30 @@ test("matchFiles applies a tsconfig's globs to listings", () => {
       (path) => path,
     ),
   ).toEqual(["/app/a.ts", "/app/sub/b.ts"]);
+});
+
+test("linksOf tells what a mapped, merged or spread property was made from", () => {
+  const { mapped, either, spread } = compile();
+  const renamed = internals.linksOf(mapped.getProperty("my_x"));
+  expect(renamed.mappedType).toBe(mapped);
+  expect(renamed.keys).toEqual(["x"]);
+  expect(internals.linksOf(either.getProperty("x")).holders).toHaveLength(2);
+  expect(
+    internals.linksOf(spread.getProperty("x")).origins.map(({ name }) => name),
+  ).toEqual(["x", "x"]);
+});
+
+test("inputsOfMappedType gives its type arguments", () => {
+  expect(
+    internals
+      .inputsOfMappedType(compile().mapped)
+      .map(({ symbol }) => symbol?.name),
+  ).toContain("Row");
+});
+
+test("operandOfKeyof gives the type whose keys a union is", () => {
+  const { keys, either } = compile();
+  expect(
+    [keys, either].map((type) => internals.operandOfKeyof(type)?.symbol.name),
+  ).toEqual(["Row", undefined]);
 });

@@ -6,7 +6,8 @@ import { writeSource } from "../../import/scaffold/source.js";
 import { readJsonFile } from "../../support/json-file.js";
 import { DiagnosticError, hasErrors } from "../../model/diagnostic.js";
 import { counted } from "../../model/wording.js";
-import { printDiagnostics, shownPath } from "../report.js";
+import { shownPath } from "../../support/shown-path.js";
+import { printDiagnostics } from "../report.js";
 
 /** Writes a JSON catalog as annotated functions. Gives the exit status. */
 export async function importCatalog(

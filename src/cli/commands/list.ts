@@ -9,7 +9,7 @@ import { counted } from "../../model/wording.js";
 import { PROVIDERS, type ProviderId } from "../../providers/index.js";
 import { summariseGuards, type GuardSummary } from "../guard-summary.js";
 import { inspect } from "../inspect.js";
-import { shownPath } from "../report.js";
+import { shownPath } from "../../support/shown-path.js";
 import {
   adviseOnSearch,
   renderSearchAdvice,

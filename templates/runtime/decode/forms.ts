@@ -122,7 +122,7 @@ export function others(
   decode: Decode<unknown>,
   hidden?: readonly string[],
 ): void {
-  for (const name of d.stopped ? [] : Object.keys(raw)) {
+  for (const name of d.stopped ? [] : Object.keys(raw as Fields)) {
     if (d.stopped) break;
     const part = (raw as Fields)[name];
     if (part === undefined || known.includes(name)) continue;
