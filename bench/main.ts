@@ -1,4 +1,4 @@
-// Usage: npm run bench [build] [apps] [parsing] [load] [results] [turns] [footprint] [search] [scaling] [answers [--by-kind]]
+// Usage: npm run bench [build] [apps] [parsing] [validators] [load] [results] [turns] [footprint] [search] [scaling] [answers [--by-kind]]
 import { cpus } from "node:os";
 import { answersReport } from "./answers/index.js";
 import { appRows, buildRows } from "./build.js";
@@ -10,11 +10,13 @@ import { growthRows } from "./scaling.js";
 import { searchRows } from "./search.js";
 import { duration } from "./timing.js";
 import { turnRows } from "./turns.js";
+import { validatorRows } from "./validators.js";
 
 const RACES = {
   build: buildRows,
   apps: appRows,
   parsing: parsingRows,
+  validators: validatorRows,
   load: loadRows,
   results: resultRows,
   turns: turnRows,

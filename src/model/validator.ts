@@ -20,6 +20,8 @@ export interface Validator extends ExportedValue {
     transformer: string | undefined;
     /** The properties that `transformer` must leave alone. */
     untransformed: string[];
+    /** The properties whose initialisers are undone, as they are left out of a patch. */
+    withoutDefault: string[];
     /** It has methods, so the function receives an instance. */
     isInstance: boolean;
   };

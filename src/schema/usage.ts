@@ -33,7 +33,8 @@ function writtenBelow(shape: Shape): Shape[] {
   return item ? [item] : childrenOf(shape);
 }
 
-function isBare({ kind, description, constraints }: Shape): boolean {
+function isBare(shape: Shape): boolean {
+  const { kind, description, constraints = shape.statedConstraints } = shape;
   const isScalar =
     kind === "string" ||
     kind === "number" ||

@@ -86,11 +86,18 @@ function schemaOf(
 ): string {
   let code = path.reduce(access, files.namespaceOfModule(module));
   if (dto) {
-    const { validator, transformer, untransformed, isInstance } = dto;
+    const {
+      validator,
+      transformer,
+      untransformed,
+      withoutDefault,
+      isInstance,
+    } = dto;
     const options = [
       validator && `validator: ${files.namespaceOfModule(validator)}`,
       transformer && `transformer: ${files.namespaceOfModule(transformer)}`,
       transformer && `untransformed: ${dataOf(untransformed)}`,
+      withoutDefault.length > 0 && `withoutDefault: ${dataOf(withoutDefault)}`,
       isInstance && "isInstance: true",
     ].flatMap((option) => (option ? `${option},` : []));
     return `${imports.use("dtoSchema")}(${code}, ${block(options)})`;

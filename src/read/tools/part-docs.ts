@@ -77,7 +77,10 @@ export class PartDocs {
       const fallback = literalValue(reading, element?.initializer);
       if (!doc && fallback === undefined && below.length === 0) return part;
 
-      const own = reading.checker.getTypeOfSymbol(type.getProperty(part.name)!);
+      // A schema's input may have a key that its output lacks.
+      const symbol = type.getProperty(part.name);
+      if (!symbol) return part;
+      const own = reading.checker.getTypeOfSymbol(symbol);
       const annotations =
         doc && annotationReader.fromDoc(doc, this.#declaration.node, own);
       if (doc) this.#used.add(doc);

@@ -152,7 +152,15 @@ export class SourceFollower {
     const symbol = targetOf(this.#reading, node);
     const declarations = symbol?.declarations ?? [];
     if (!symbol || declarations.length === 0) {
-      at.unresolved = node;
+      // A mixin such as `IntersectionType(A, B)` has a type, but no name for it.
+      const isMixin =
+        ts.isExpressionWithTypeArguments(node) &&
+        ts.isCallExpression(node.expression);
+      if (
+        !isMixin ||
+        isUnresolved(this.#reading.checker.getTypeAtLocation(node.expression))
+      )
+        at.unresolved = node;
       return false;
     }
     const bound = at.scope?.bindings.get(declarations[0]!);

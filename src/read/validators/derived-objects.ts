@@ -5,14 +5,14 @@ import type { Validator } from "../../model/validator.js";
 import { isUndefined, membersOf } from "../read-context.js";
 import { isSymbolKeyed } from "../types/members.js";
 import { readObject } from "../types/objects.js";
-import { orderProperties } from "../types/order.js";
 import { Refusal } from "../types/problem.js";
 import { withIndexSignature } from "../types/records.js";
 import type { ShapeOrRefusal } from "../types/shapes.js";
 import type { TypeOrigin } from "../types/type-origin.js";
-import type { SchemaTypeReader } from "./index.js";
+import type { SchemaMatcher } from "./schema-matcher.js";
 import { OWN_SCHEMA_FIX, refuseUse } from "./schema-shapes.js";
 import { typeOfUse, type SchemaUse } from "./schema-uses.js";
+import { inOrderOf } from "./stated-rules.js";
 import { sameMembers, valuesOf } from "./type-relations.js";
 
 /** A property that comes from a schema. */
@@ -32,7 +32,7 @@ type Contribution = Pick<
 
 /** Undefined if no property comes from any of the schemas. */
 export function readDerivedObject(
-  schemas: SchemaTypeReader,
+  schemas: SchemaMatcher,
   type: ts.Type,
   uses: SchemaUse[],
   origin: TypeOrigin | undefined,
@@ -59,14 +59,12 @@ export function readDerivedObject(
   }
   if (contributions.length === 0) return undefined;
 
-  const order = orderProperties(reader.reading, type, origin).map(
-    ({ name }) => name,
-  );
+  const names = type.getProperties().map(({ name }) => name);
   const declared = readObject(
     reader,
     type,
     origin,
-    order.filter((name) => !taken.has(name)),
+    names.filter((name) => !taken.has(name)),
   );
   if (declared instanceof Refusal) return declared;
   if (declared.validators)
@@ -88,14 +86,12 @@ export function readDerivedObject(
       ? { kind: "object", properties: [], rest: shape.values }
       : (shape as ObjectShape);
   const hidden = [own, ...contributions].flatMap((each) => each.hidden ?? []);
-  const all = [own, ...contributions].flatMap(({ properties }) => properties);
-  const properties = all
-    .filter(
-      ({ name }, i) =>
-        !hidden.includes(name) &&
-        all.findIndex((each) => each.name === name) === i,
-    )
-    .sort((a, b) => order.indexOf(a.name) - order.indexOf(b.name));
+  // A property that is declared again keeps its place, and takes its new type.
+  const all = [...contributions, own].flatMap(({ properties }) => properties);
+  const byName = new Map(all.map((property) => [property.name, property]));
+  const properties = [...byName.values()].filter(
+    ({ name }) => !hidden.includes(name),
+  );
   return {
     ...own,
     properties,
@@ -133,6 +129,7 @@ function inheritedProperties(
       const isShared =
         others.length < declarations.length || declarations.length === 0;
       const overrides =
+        isRedeclared &&
         !use.isCut &&
         !use.isNested &&
         checker.isTypeAssignableTo(
@@ -197,7 +194,7 @@ function isWhole(
 }
 
 function wholeSchema(
-  { shapes }: SchemaTypeReader,
+  { shapes }: SchemaMatcher,
   use: SchemaUse,
 ): Contribution | Refusal {
   const { checker } = shapes.plain.reading;
@@ -219,7 +216,7 @@ function wholeSchema(
 }
 
 function schemaInParts(
-  schemas: SchemaTypeReader,
+  schemas: SchemaMatcher,
   use: SchemaUse,
   inherited: Inherited[],
 ): Contribution | Refusal {
@@ -304,5 +301,9 @@ function schemaInParts(
   const hidden = source.hidden?.filter((name) =>
     inherited.some(({ symbol }) => symbol.name === name),
   );
-  return { properties, hidden, validators };
+  return {
+    properties: inOrderOf(properties, source.properties),
+    hidden,
+    validators,
+  };
 }

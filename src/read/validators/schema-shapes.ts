@@ -14,6 +14,7 @@ import { isInstalled, membersOf } from "../read-context.js";
 import { Refusal } from "../types/problem.js";
 import type { ShapeOrRefusal, ShapeReader } from "../types/shapes.js";
 import { EvaluationFailure } from "./evaluate/evaluator.js";
+import { NOT_STANDARD } from "./evaluate/protocol.js";
 import { typeOfUse, type SchemaUse } from "./schema-uses.js";
 import { exportOf, importOf } from "./schema-values.js";
 import { StatedRules } from "./stated-rules.js";
@@ -93,13 +94,17 @@ export class SchemaShapes {
       return refuseUse(
         use,
         "which no module exports, so no call could be checked against it",
-        "Put it in an exported constant, as in `export const Order = z.object(…)`, and infer the type from that.",
+        isInstalled(node.getSourceFile())
+          ? "Its package keeps it private. Write the type out, or infer it from a schema of your own."
+          : "Put it in an exported constant, as in `export const Order = z.object(…)`, and infer the type from that.",
       );
     const failed = ({ reason }: EvaluationFailure) =>
       refuseUse(
         use,
         `which could not be evaluated: ${reason}`,
-        "The build runs the schema and what it is made from, with no environment variables. Make it from constants, and move whatever needs more into a refinement.",
+        reason === NOT_STANDARD
+          ? "Export it as one, as Effect's toStandardSchemaV1 makes, and infer the type from that. Or write the type out, with tags for its rules."
+          : "The build runs the schema and what it is made from, with no environment variables. Make it from constants, and move whatever needs more into a refinement.",
       );
     const part =
       use.keys.length > 0

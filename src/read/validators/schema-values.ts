@@ -20,13 +20,22 @@ export interface SchemaValue {
   output: ts.Type;
 }
 
+/** The properties that tell a schema, of which the first has its type. */
+const FOREIGN_SCHEMAS = [
+  ["Type", "Encoded", "ast"],
+  ["_A", "_O", "decode"],
+  ["TYPE", "refiner"],
+  ["__outputType", "validateSync"],
+];
+
 /** Whether any file could declare a schema, so that other projects need not look for one. */
 export function mayHoldSchemas(program: ts.Program): boolean {
   return program
     .getSourceFiles()
     .some(
       ({ fileName, text }) =>
-        /\/(zod|typebox)\//.test(fileName) || text.includes("~standard"),
+        /\/(zod|typebox|effect|io-ts|superstruct|yup)\//.test(fileName) ||
+        text.includes("~standard"),
     );
 }
 
@@ -62,6 +71,9 @@ export function sidesOf(
       input: at("~standard", "types", "input"),
       output: at("~standard", "types", "output"),
     };
+  // Effect, io-ts, Superstruct and older Yup are found so as to be refused.
+  const foreign = FOREIGN_SCHEMAS.find((names) => names.every(has));
+  if (foreign) return { input: at(foreign[0]!), output: at(foreign[0]!) };
   if (!has("~kind") && !(has("static") && has("params"))) return undefined;
   return inferred?.() ?? { input: at("static"), output: at("static") };
 }
@@ -87,6 +99,14 @@ export function exportOf(
       ? packageExport(reading, symbol!)
       : ownExport(reading, file, symbol!));
   if (found) return { ...found, path: [...found.path, ...members] };
+  const declaration = symbol?.valueDeclaration;
+  const namespace =
+    declaration && ts.findAncestor(declaration.parent, ts.isModuleDeclaration);
+  if (
+    namespace &&
+    ts.getCombinedModifierFlags(declaration) & ts.ModifierFlags.Export
+  )
+    return exportOf(reading, namespace.name, [symbol!.name, ...members]);
   if (ts.isQualifiedName(node))
     return exportOf(reading, node.left, [node.right.text, ...members]);
   if (ts.isPropertyAccessExpression(node))

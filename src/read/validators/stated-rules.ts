@@ -87,6 +87,16 @@ export class StatedRules {
       shape.statedConstraints = stated.constraints;
 
     switch (shape.kind) {
+      case "enum": {
+        const order =
+          stated.kind === "enum"
+            ? stated.members.map(({ value }) => value)
+            : [];
+        const members = shape.members.toSorted(
+          (a, b) => order.indexOf(a.value) - order.indexOf(b.value),
+        );
+        return { ...shape, members };
+      }
       case "array":
         return stated.kind === "array"
           ? { ...shape, items: part(shape.items, stated.items) }
@@ -165,7 +175,7 @@ export class StatedRules {
     });
     return {
       ...shape,
-      properties,
+      properties: inOrderOf(properties, rules),
       rest: shape.rest && part(shape.rest, rest),
       hidden: hidden.length > 0 ? hidden : undefined,
     };
@@ -195,6 +205,16 @@ export class StatedRules {
     }
     return [this.apply(member, fitting.length === 1 ? fitting[0] : undefined)];
   }
+}
+
+/** The schema's own order, which the checker loses. */
+export function inOrderOf(
+  properties: Property[],
+  stated: Property[],
+): Property[] {
+  const places = new Map(stated.map(({ name }, i) => [name, i]));
+  const placeOf = ({ name }: Property) => places.get(name) ?? places.size;
+  return properties.toSorted((a, b) => placeOf(a) - placeOf(b));
 }
 
 function corresponds(typed: Resolved, stated: Resolved): boolean {

@@ -82,3 +82,36 @@ export function contextualParameter(
       ?.valueDeclaration;
   return found === parameter ? undefined : found;
 }
+
+/** The `sku` of `logged((sku: Sku) => …)`, for the type parameter that `logged` infers from it. */
+export function parametersThatGive(
+  checker: ts.TypeChecker,
+  code: ts.Node,
+  parameter: ts.TypeParameterDeclaration,
+): ts.Node[] {
+  const wanted = checker.getTypeAtLocation(parameter);
+  const parametersOf = (node: ts.Node) =>
+    checker.getTypeAtLocation(node).getNonNullableType().getCallSignatures()[0]
+      ?.parameters ?? [];
+  const inCall = (call: ts.CallExpression): ts.Node[] => {
+    const wrapper = checker.getResolvedSignature(call)?.declaration;
+    return call.arguments.flatMap((argument, i) => {
+      const expected = wrapper?.parameters[i];
+      const index = expected
+        ? parametersOf(expected).findIndex(
+            (each) => checker.getTypeOfSymbol(each) === wanted,
+          )
+        : -1;
+      return (
+        (index >= 0 && parametersOf(argument)[index]?.valueDeclaration) || []
+      );
+    });
+  };
+  const found: ts.Node[] = [];
+  const visit = (node: ts.Node): void => {
+    if (ts.isCallExpression(node)) found.push(...inCall(node));
+    if (!ts.isFunctionLike(node)) ts.forEachChild(node, visit);
+  };
+  visit(code);
+  return found;
+}

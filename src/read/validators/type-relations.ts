@@ -65,3 +65,17 @@ function haveSameTags(
     return !areTags || first === second;
   });
 }
+
+/** Whether a type has properties, and all of them have annotations of their own. */
+export function isWrittenOut(type: ts.Type): boolean {
+  const properties = type.getProperties();
+  return (
+    properties.length > 0 &&
+    properties.every(({ declarations }) =>
+      declarations?.every(
+        (node) =>
+          ts.isPropertySignature(node) || ts.isPropertyDeclaration(node),
+      ),
+    )
+  );
+}

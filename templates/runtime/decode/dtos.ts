@@ -33,6 +33,7 @@ interface DtoOptions {
   validator?: unknown;
   transformer?: unknown;
   untransformed?: string[];
+  withoutDefault?: string[];
   isInstance?: true;
 }
 
@@ -42,7 +43,7 @@ export function dtoSchema(
   Dto: new () => object,
   options: DtoOptions,
 ): DtoSchema {
-  const { untransformed = [], isInstance } = options;
+  const { untransformed = [], withoutDefault = [], isInstance } = options;
   const validator = options.validator as ClassValidator | undefined;
   const transformer = options.transformer as ClassTransformer | undefined;
   const isAsync = !!validator && hasAsyncRule(validator, Dto);
@@ -59,6 +60,8 @@ export function dtoSchema(
     [RUN_DTO](input, timing) {
       if (isAsync && timing === "now") throw new Unfinished();
       const instance = instantiate(input as Fields);
+      for (const key of withoutDefault)
+        if (!(key in (input as Fields))) delete (instance as Fields)[key];
       const finish = (errors: FieldError[] = []): SchemaResult => {
         const issues = errors.flatMap(issuesOfField);
         if (issues.length > 0) return { issues };

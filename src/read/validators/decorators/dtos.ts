@@ -177,6 +177,9 @@ export class Dto {
       untransformed: properties
         .filter((each) => !isPlain(each))
         .map(({ name }) => name),
+      withoutDefault: this.fields
+        .filter(isMadeOptional)
+        .map(({ name }) => name),
       isInstance,
     };
     if (mustRun && !validator && !dto.transformer)
@@ -261,13 +264,15 @@ function holdsValidators({ shape }: Property): boolean {
   );
 }
 
-/** Not of a field that `PartialType` made optional, where leaving out means "leave as it is". */
-function initialiserOf({
-  declarations,
-  flags,
-}: ts.Symbol): ts.Expression | undefined {
+/** A field with an initialiser under `PartialType`, where leaving out means "leave as it is". */
+function isMadeOptional({ declarations, flags }: ts.Symbol): boolean {
   const node = declarations?.find(ts.isPropertyDeclaration);
-  const isMadeOptional =
-    flags & ts.SymbolFlags.Optional && !node?.questionToken;
-  return isMadeOptional ? undefined : node?.initializer;
+  const isMapped =
+    flags & ts.SymbolFlags.Transient && flags & ts.SymbolFlags.Optional;
+  return !!isMapped && !!node?.initializer && !node.questionToken;
+}
+
+function initialiserOf(symbol: ts.Symbol): ts.Expression | undefined {
+  const node = symbol.declarations?.find(ts.isPropertyDeclaration);
+  return isMadeOptional(symbol) ? undefined : node?.initializer;
 }

@@ -3,7 +3,7 @@ import { createRequire } from "node:module";
 import type { Json } from "../../../model/json.js";
 import { builtinPattern } from "./builtin-patterns.js";
 import { COMPUTED_DEFAULT } from "./lazy-modules.js";
-import type { Description } from "./protocol.js";
+import { NOT_STANDARD, type Description } from "./protocol.js";
 
 /** A schema of a library whose types are not ours to import. */
 export type Foreign = any;
@@ -20,7 +20,7 @@ export function libraryOf(schema: Foreign): Library | undefined {
   if (schema._def?.typeName) return "zod 3";
   if (schema[TYPEBOX_KIND] || schema["~kind"]) return "typebox";
   const vendor = schema["~standard"]?.vendor;
-  if (!vendor) throw new Error("its value is no schema");
+  if (!vendor) throw new Error(NOT_STANDARD);
   return vendor === "valibot" || vendor === "arktype" ? vendor : undefined;
 }
 

@@ -91,6 +91,10 @@ export class LazyModules {
       defineLazily(named, name, () =>
         typeof from === "string" ? scope[from] : this.imported(file, from),
       );
+    for (const specifier of outline.loads) {
+      const found = this.#reader.ask("resolve", [file, specifier]);
+      if ("source" in found) this.#open(found.source);
+    }
     if (outline.setup) this.run(file, outline.setup);
     return module;
   }

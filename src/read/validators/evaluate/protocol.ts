@@ -13,6 +13,8 @@ export interface Outline {
   exports: [name: string, from: string | Imported][];
   /** The specifiers of `export * from`. */
   stars: string[];
+  /** The specifiers of `import "…"`, whose modules may have a `setup`. */
+  loads: string[];
   /** Statements that change a schema library, and so come before any schema. */
   setup: string;
 }
@@ -76,6 +78,8 @@ type Message =
   | { question: string; args: unknown[] }
   | { answer: unknown }
   | { failure: string };
+
+export const NOT_STANDARD = "it is no Standard Schema";
 
 export class TimedOut extends Error {}
 

@@ -16,6 +16,7 @@ export class SlicedModule {
     imports: [],
     exports: [],
     stars: [],
+    loads: [],
     setup: "",
   };
   readonly #file: ts.SourceFile;
@@ -43,7 +44,10 @@ export class SlicedModule {
 
   #add(statement: ts.Statement): void {
     const { outline } = this;
-    if (ts.isImportDeclaration(statement))
+    if (ts.isImportDeclaration(statement) && !statement.importClause) {
+      const { text } = statement.moduleSpecifier as ts.StringLiteral;
+      if (!/\.(s?css|less)$/.test(text)) outline.loads.push(text);
+    } else if (ts.isImportDeclaration(statement))
       outline.imports.push(...importsOf(statement));
     else if (ts.isExportDeclaration(statement)) this.#addExports(statement);
     else if (ts.isVariableStatement(statement))
