@@ -103,6 +103,33 @@ test("an ESM project keeps its aliases, packages and locations", () => {
   expect(app.read(`${OUT}/index.ts`)).toContain("stale");
 });
 
+test("a workspace package that is not built is named", () => {
+  const app = project({
+    "src/tools.ts": `import { name } from "library";
+      ${tool("function show(): string { return name; }")}`,
+    "node_modules/.keep": "",
+    "library/package.json": { name: "library", main: "dist/index.js" },
+  });
+  symlinkSync(
+    join(app.dir, "library"),
+    join(app.dir, "node_modules/library"),
+    "junction",
+  );
+  expect(app.cli("call", "show").stderr).toMatch(
+    /workspace package at library\.\nfix: Build that package/,
+  );
+});
+
+test("under Yarn Plug'n'Play, a package's missing type is put down to that", () => {
+  const app = project({
+    "pnp.cjs": `process.versions.pnp = "3";`,
+    "src/tools.ts": `import type { Note } from "zipped";
+      ${tool("function save(note: Note) {}")}`,
+  });
+  const { stderr } = app.node("--require", "./pnp.cjs", BIN, "call", "save");
+  expect(stderr).toContain("nodeLinker: node-modules");
+});
+
 test("a CommonJS project loads its packages with require", () => {
   const app = project({
     "package.json": {},

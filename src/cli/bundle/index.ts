@@ -1,7 +1,11 @@
+import { realpathSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { up } from "empathic/find";
 import { build, type BuildFailure, type Message } from "esbuild";
 import { hasErrors, type Diagnostic } from "../../model/diagnostic.js";
 import type { ProviderId } from "../../providers/index.js";
+import { shownPath } from "../../support/shown-path.js";
+import { isInPackage } from "../../support/tracked-fs.js";
 import { generatedFiles } from "./generated-files.js";
 import { outputInMemory } from "./output-in-memory.js";
 import { installedPackages, ownLocations, serverOnly } from "./sources.js";
@@ -71,5 +75,24 @@ function toDiagnostic({ text, location }: Message): Diagnostic {
   }
   const { file, line, column } = location;
   const at = { file: resolve(file), line, column: column + 1 };
-  return { severity: "error", message: text, at };
+  return (
+    unbuiltPackage(text, at.file) ?? { severity: "error", message: text, at }
+  );
+}
+
+/** Generation reads a workspace package's sources, but running needs its build. */
+function unbuiltPackage(
+  text: string,
+  importer: string,
+): Diagnostic | undefined {
+  const [, specifier, name] =
+    /^Could not resolve "(((?:@[^/]+\/)?[^./"][^/"]*)[^"]*)"/.exec(text) ?? [];
+  const link = name && up(`node_modules/${name}`, { cwd: dirname(importer) });
+  const folder = link && realpathSync(link);
+  if (!folder || isInPackage(folder)) return undefined;
+  return {
+    severity: "error",
+    message: `"${specifier}" leads to no file in the workspace package at ${shownPath(folder)}.`,
+    fix: 'Build that package. If it is built, check "main" and "exports" in its package.json.',
+  };
 }
