@@ -10,6 +10,11 @@ import {
 import { aiSdk } from "./ai-sdk.js";
 import type { Provider } from "./provider.js";
 
+/** Some hosts show the model the structured form, in which text would be escaped. */
+function isStructured(result: Shape | undefined): result is Shape {
+  return isDescribable(result) && resolve(result).kind !== "string";
+}
+
 /** Revisions before 2026-07-28 take only an object as structured content. */
 function needsWrapping(result: Shape): boolean {
   const { kind } = resolve(result);
@@ -40,7 +45,7 @@ export const mcp: Provider = {
     title: titleOf(spec),
     ...heading,
     inputSchema: schema,
-    ...(isDescribable(spec.result) && {
+    ...(isStructured(spec.result) && {
       outputSchema: outputSchema(spec.result),
     }),
     // A hint that is left out has the cautious default.
@@ -52,6 +57,6 @@ export const mcp: Provider = {
   }),
   extra: (specs) =>
     specs
-      .filter(({ result }) => isDescribable(result) && needsWrapping(result))
+      .filter(({ result }) => isStructured(result) && needsWrapping(result))
       .map(({ name }) => name),
 };

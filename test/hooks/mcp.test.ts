@@ -143,6 +143,17 @@ test("the next write waits for a cancelled one, and a timeout stops no later cal
   expect((await send("save", { note: "b" })).isError).toBeUndefined();
 });
 
+test("a plain string is sent as text alone", async () => {
+  const options = { context: { shop: { ran: [] } }, approve: () => true };
+  const params = { name: "refund", arguments: { cents: 1 } };
+  expect(await out.mcp.callTool(params, options)).toEqual({
+    content: [{ type: "text", text: "Refunded." }],
+  });
+  expect(
+    out.mcp.tools.find(({ name }) => name === "refund").outputSchema,
+  ).toBeUndefined();
+});
+
 test("ignoreKeys drops a host's keys, unless the tool takes them", async () => {
   const params = { name: "add", arguments: { a: 1, b: 2, toolCallId: "x" } };
   const ignoreKeys = ["toolCallId", "a"];

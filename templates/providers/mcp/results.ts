@@ -54,10 +54,6 @@ function withStructure(
   if (!tools.find((tool) => tool.name === name)?.outputSchema) {
     return { content };
   }
-  // A string fits its schema even when it is cut.
-  if (typeof value === "string" && value.trim() && wrapped.includes(name)) {
-    return { content, structuredContent: { result: text } };
-  }
   // Some hosts show the model this form, so the same limit holds. But clients
   // refuse structured content that breaks the schema, as a cut would.
   const { maxResultLength = 200_000 } = limits;
