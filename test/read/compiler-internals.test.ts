@@ -115,3 +115,22 @@ test("operandOfKeyof gives the type whose keys a union is", () => {
     [keys, either].map((type) => internals.operandOfKeyof(type)?.symbol.name),
   ).toEqual(["Row", undefined]);
 });
+
+test("a mapped property tells its key, and the types that it was made from", () => {
+  const source = `interface Row { a: 1; b: 2 }
+type Renamed<K extends string> = { [P in K as \`\${P}_\`]: 0 };
+type Made = Renamed<keyof Row>;`;
+  const host = {
+    ...ts.createCompilerHost({}),
+    getSourceFile: (path, options) =>
+      ts.createSourceFile(path, source, options),
+  };
+  const program = ts.createProgram(["/a.ts"], { noLib: true, types: [] }, host);
+  const { type } = program.getSourceFile("/a.ts").statements.at(-1);
+  const made = program.getTypeChecker().getTypeFromTypeNode(type);
+  const { keys, mappedType } = internals.linksOf(made.getProperty("a_"));
+  const operands = internals
+    .inputsOfMappedType(mappedType)
+    .flatMap((input) => internals.operandOfKeyof(input)?.symbol.name ?? []);
+  expect([keys, operands]).toEqual([["a"], ["Row"]]);
+});

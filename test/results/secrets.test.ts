@@ -107,3 +107,31 @@ test("toolwright call", () => {
   expect(stderr).not.toContain("SECRET");
   expect(faultsIn(Object.values(JSON.parse(stdout)))).toEqual([]);
 });
+
+test("Responses: each output fits its schema, and a program gets JSON for a failure", async () => {
+  const { tools: catalog, formatResults } = out["openai-responses"];
+  const described = catalog.filter(({ output_schema }) => output_schema);
+  const results = await out.dispatchAll(
+    described.map(({ name }) => ({ id: name, name, arguments: {} })),
+  );
+  const outputs = formatResults(results).map(({ output }) =>
+    JSON.parse(output),
+  );
+  expect(described.length).toBeGreaterThan(50);
+  expect(
+    described.filter(
+      ({ output_schema }, i) => !validator(output_schema)(outputs[i]),
+    ),
+  ).toEqual([]);
+
+  const failed = {
+    id: "1",
+    name: described[0].name,
+    ok: false,
+    error: { kind: "failed", message: "No." },
+  };
+  const echo = { caller: { type: "program", caller_id: "p" } };
+  expect(
+    formatResults([failed, { ...failed, echo }]).map(({ output }) => output),
+  ).toEqual(["Error: No.", '{"error":"No."}']);
+});

@@ -2,7 +2,7 @@
 // The expressions that a function returns still tell what its value holds.
 import { ts } from "ts-morph";
 import { isInstalled, isLibrary, membersOf } from "../read-context.js";
-import { operandOf, returnsOf } from "../tools/syntax.js";
+import { operandOf } from "../tools/syntax.js";
 import {
   contentsOf,
   isInferredEmpty,
@@ -17,19 +17,10 @@ import {
 } from "./generators.js";
 import { isObjectType } from "./hidden.js";
 import type { ShapeReader } from "./shapes.js";
-import { storedIn } from "./stored-values.js";
+import { choicesOf, isLiteral, resolvedIn, storedIn } from "./value-sources.js";
 
 /** The hidden names that the open value being built still declares. Absent if none is. */
 type Kept = Set<string> | undefined;
-
-const { SyntaxKind } = ts;
-const CHOICES = [
-  SyntaxKind.QuestionQuestionToken,
-  SyntaxKind.BarBarToken,
-  SyntaxKind.AmpersandAmpersandToken,
-  SyntaxKind.QuestionQuestionEqualsToken,
-  SyntaxKind.BarBarEqualsToken,
-];
 
 /** The calls by which models give their own fields. */
 const TO_PLAIN_DATA = /^(to[A-Z]|serialize|get\(\{\s*plain)/;
@@ -127,6 +118,21 @@ export class LostTypes {
       this.#absorb(merged, this.#valueTypeOf(choice), []);
   }
 
+  /** Notes values that may come out as `node`, or as its items, under its type. */
+  #noteFlow(node: ts.Node, values: readonly ts.Node[]): void {
+    if (values.length === 0) return;
+    const whole = this.#valueTypeOf(node);
+    const targets = [whole, whole.getNumberIndexType() ?? whole].flatMap(
+      membersOf,
+    );
+    // An empty object is more likely filled with them than replaced by them.
+    for (const target of new Set(
+      targets.filter((each) => !isInferredEmpty(each)),
+    ))
+      for (const value of values)
+        this.#absorb(target, this.#valueTypeOf(value), []);
+  }
+
   #absorb(merged: ts.Type, given: ts.Type, trail: unknown[]): void {
     const checker = this.#checker;
     const survivors = membersOf(merged).filter(isObjectType);
@@ -201,7 +207,16 @@ export class LostTypes {
     const callee = call.expression;
     const { declaration } = this.#checker.getResolvedSignature(call) ?? {};
     const file = declaration?.getSourceFile();
-    const inputs: ts.Node[] = [...given];
+    const inputs: ts.Node[] = [...given, ...resolvedIn(call)];
+    const mayMerge =
+      given.length > 1
+        ? declaration?.typeParameters
+        : callee.getText().endsWith(".concat");
+    if (mayMerge)
+      this.#noteFlow(
+        call,
+        given.filter((each) => !isLiteral(each) && !ts.isFunctionLike(each)),
+      );
     if (file && !isInstalled(file) && ts.isFunctionLike(declaration))
       inputs.push(declaration);
     if (!ts.isPropertyAccessExpression(callee)) return inputs;
@@ -230,10 +245,12 @@ export class LostTypes {
     if (ts.isFunctionLike(declaration)) return [declaration];
     if (ts.isShorthandPropertyAssignment(declaration))
       return [declaration.name];
+    const isInferred = !(declaration as ts.VariableDeclaration).type;
     const later =
-      kept && ts.isVariableDeclaration(declaration)
+      (kept || isInferred) && ts.isVariableDeclaration(declaration)
         ? storedIn(declaration)
         : [];
+    if (isInferred) this.#noteFlow(name, later);
     if (ts.isBindingElement(declaration))
       declaration = ts.walkUpBindingElementsAndPatterns(declaration);
     const { initializer, type } = declaration as ts.VariableDeclaration;
@@ -241,29 +258,6 @@ export class LostTypes {
     if (loop && ts.isForOfStatement(loop)) return [loop.expression];
     return initializer && (kept || !type) ? [initializer, ...later] : later;
   }
-}
-
-/** The expressions whose types the checker merges into this one's. */
-export function choicesOf(node: ts.Node): readonly ts.Node[] | undefined {
-  if (ts.isFunctionLike(node)) return node.type ? [] : returnsOf(node);
-  if (ts.isConditionalExpression(node)) return [node.whenTrue, node.whenFalse];
-  if (ts.isArrayLiteralExpression(node)) return node.elements;
-  return ts.isBinaryExpression(node) &&
-    CHOICES.includes(node.operatorToken.kind)
-    ? [node.left, node.right]
-    : undefined;
-}
-
-function isLiteral(node: ts.Node): boolean {
-  return (
-    ts.isLiteralExpression(node) ||
-    ts.isTemplateExpression(node) ||
-    [
-      SyntaxKind.NullKeyword,
-      SyntaxKind.TrueKeyword,
-      SyntaxKind.FalseKeyword,
-    ].includes(node.kind)
-  );
 }
 
 function isScalar(type: ts.Type): boolean {

@@ -5,7 +5,8 @@ import { builtinName, isLibrary, membersOf } from "../read-context.js";
 import { operandOf, returnsOf } from "../tools/syntax.js";
 import { readSlot } from "./collections.js";
 import { contentsOf, isInferredEmpty, literalOf } from "./contents.js";
-import { choicesOf, LostTypes } from "./lost-types.js";
+import { LostTypes } from "./lost-types.js";
+import { choicesOf } from "./value-sources.js";
 import { isPrivate } from "./members.js";
 import { readObject } from "./objects.js";
 import { Refusal } from "./problem.js";
@@ -206,11 +207,8 @@ function readEmpty(reader: ShapeReader, type: ts.Type): ShapeOrRefusal {
   );
   const empty = reader.intern({ kind: "object", properties: [] });
   if (others.size === 0) {
-    const isFilledLater =
-      ts.isVariableDeclaration(place) ||
-      ts.isPropertyDeclaration(place) ||
-      ts.isCallExpression(place);
-    return isFilledLater ? { kind: "any" } : empty;
+    const staysEmpty = choicesOf(place) || ts.isPropertyAssignment(place);
+    return staysEmpty ? empty : { kind: "any" };
   }
   const shape = reader.read([...others], undefined);
   return shape instanceof Refusal || resolve(shape).kind === "any"
