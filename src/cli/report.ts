@@ -81,12 +81,16 @@ export function printFailure(error: unknown): void {
 
 export function printOutcome(
   tools: number,
+  answers: number,
   out: string,
   changed: number,
 ): void {
   const outcome =
     changed > 0 ? `${counted(changed, "file")} changed` : "up to date";
-  console.log(`${counted(tools, "tool")} in ${shownPath(out)}: ${outcome}.`);
+  const more = answers > 0 ? ` and ${counted(answers, "answer")}` : "";
+  console.log(
+    `${counted(tools, "tool")}${more} in ${shownPath(out)}: ${outcome}.`,
+  );
 }
 
 /** Rewrites one line of a terminal. No spinner: the compiler would not let it turn. */

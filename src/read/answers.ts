@@ -1,13 +1,10 @@
 import { ts } from "ts-morph";
 import type { Answer } from "../model/answer.js";
-import { combineAnnotations } from "./comments/annotations.js";
+import { referenceTo } from "./program/compiler-internals.js";
 import { membersOf } from "./read-context.js";
 import type { ToolDeclaration } from "./tools/declarations.js";
 import { Refusal } from "./types/problem.js";
 import type { ShapeReader } from "./types/shapes.js";
-import type { TypeOrigin } from "./types/type-origin.js";
-
-type TypeDeclaration = ts.TypeAliasDeclaration | ts.InterfaceDeclaration;
 
 /** Reads the types that are marked `@answer`, as the types of arguments are read. */
 export function readAnswers(
@@ -50,36 +47,16 @@ function readAnswer(
   const name = (reader.tool = tag.value || node.name.text);
   const type = reading.checker.getDeclaredTypeOfSymbol(symbol);
   const shape = reader.under(node.name.text, node, () =>
-    reader.read(membersOf(type), originOf(reader, node, symbol)),
+    reader.read(
+      membersOf(type),
+      reader.follow({ node: referenceTo(node.name), scope: undefined }),
+    ),
   );
   if (!(shape instanceof Refusal))
     return { name, source: reading.positionOf(node.name), shape, path };
   for (const error of shape.toErrors(reading, name, node))
     reading.report(error);
   return undefined;
-}
-
-/** What following a reference to the declaration would give. */
-function originOf(
-  { source, notes }: ShapeReader,
-  node: TypeDeclaration,
-  symbol: ts.Symbol,
-): TypeOrigin {
-  const isAlias = ts.isTypeAliasDeclaration(node);
-  const origin = source.follow({
-    node: isAlias ? node.type : node.name,
-    scope: undefined,
-  });
-  const own = symbol
-    .declarations!.filter(({ kind }) => kind === node.kind)
-    .map((declaration) => notes.of(declaration))
-    .reduce((all, each) => combineAnnotations(all, each));
-  return {
-    ...origin,
-    name: node.name.text,
-    notes: combineAnnotations(own, origin.notes),
-    symbol: isAlias ? origin.symbol : symbol,
-  };
 }
 
 /** The names that lead from a file's exports, through any namespaces, to a symbol. */

@@ -11,6 +11,7 @@ import { RunRecord, type Recorded } from "./record.js";
 export interface Build {
   out: string;
   tools: number;
+  answers: number;
   warnings: Diagnostic[];
   outputs: [path: string, digest: string][];
   /** The output folder's files, any of the user's own included. */

@@ -78,6 +78,7 @@ export class LoadedProject {
     diagnostics,
     out,
     tools,
+    answers,
   }: Generation): Promise<Build | undefined> {
     const options = await this.#formatter.optionsFor(
       files.map(({ path }) => join(out, path)),
@@ -89,6 +90,7 @@ export class LoadedProject {
     return {
       out,
       tools: tools.length,
+      answers: answers.length,
       warnings: diagnostics,
       outputs: files.map(({ path, text }) => [path, digest(text)]),
       present: outputFilesIn(out),

@@ -31,8 +31,9 @@ export interface SessionResult {
   diagnostics: Diagnostic[];
   /** The absolute path of the output folder. Empty if the config cannot be read. */
   out: string;
-  /** How many tools there are. */
+  /** How many tools and answers there are. */
   tools: number;
+  answers: number;
   /** The files that were out of date, by their paths from `out`. */
   changed: {
     path: string;
@@ -94,19 +95,20 @@ export class Session {
 
     const recorded = cache && !last && (await lastBuild(this.#options));
     if (recorded) {
-      const { warnings, out, tools } = recorded.result;
+      const { warnings, out, tools, answers } = recorded.result;
       this.#isWritten = true;
       return this.#keep(() => recorded.snapshot, {
         diagnostics: warnings,
         out,
         tools,
+        answers,
         changed: [],
       });
     }
 
     if (!this.#loaded?.refresh(changes)) await this.#unload();
     const fs = this.#loaded?.fs ?? new TrackedFs();
-    const failed = { out: "", tools: 0, changed: [] };
+    const failed = { out: "", tools: 0, answers: 0, changed: [] };
     let result: SessionResult = { ...failed, diagnostics: [] };
     this.#isWritten = false;
     try {
@@ -133,8 +135,14 @@ export class Session {
       fs,
     ));
     const generation = await loaded.generate({ onProgress, onDetail });
-    const { files, diagnostics, out, tools } = generation;
-    const result = { diagnostics, out, tools: tools.length, changed: [] };
+    const { files, diagnostics, out, tools, answers } = generation;
+    const result = {
+      diagnostics,
+      out,
+      tools: tools.length,
+      answers: answers.length,
+      changed: [],
+    };
     if (hasErrors(diagnostics)) return result;
 
     const differences = compareOutput(out, files);

@@ -95,3 +95,34 @@ export type Unmarked = string;`;
     "A tool or another answer is named look too.",
   ]);
 });
+
+test("a schema library's checks hold for an answer, through `extends` too", async () => {
+  const app = project({
+    "src/answers.ts": `import { z } from "zod";
+      export const review = z.object({ stars: z.number().max(5), slug: z.string().refine(async (s) => s !== "taken") });
+      /** @answer */
+      export interface Review extends z.infer<typeof review> { final: boolean }`,
+  });
+  await app.generate("openai");
+  const { openai } = await app.load("openai");
+  const slugs = ["taken", "free"];
+  const client = ({ response_format: format }) => {
+    expect(format.json_schema.schema.properties.stars.maximum).toBe(5);
+    const content = JSON.stringify({
+      stars: 4,
+      slug: slugs.shift(),
+      final: true,
+    });
+    return {
+      choices: [
+        { finish_reason: "stop", message: { role: "assistant", content } },
+      ],
+    };
+  };
+  const { answer } = await openai.run({
+    client,
+    request: {},
+    answer: "Review",
+  });
+  expect(answer).toEqual({ stars: 4, slug: "free", final: true });
+});

@@ -45,12 +45,13 @@ export function sessionOptions({
 export function printResult({
   diagnostics,
   tools,
+  answers,
   out,
   changed,
 }: SessionResult): number {
   showProgress("");
   printDiagnostics(diagnostics);
   if (hasErrors(diagnostics)) return 1;
-  printOutcome(tools, out, changed.length);
+  printOutcome(tools, answers, out, changed.length);
   return 0;
 }

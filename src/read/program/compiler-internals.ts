@@ -111,3 +111,12 @@ export function operandOfKeyof(type: ts.Type): ts.Type | undefined {
   const { origin } = type as { origin?: ts.Type };
   return origin?.isIndexType() ? origin.type : undefined;
 }
+
+/** A reference to a declared type, which the checker takes for one that was written beside it. */
+export function referenceTo(name: ts.Identifier): ts.TypeReferenceNode {
+  const reference = ts.factory.createTypeReferenceNode(name);
+  return Object.assign(ts.setTextRange(reference, name), {
+    parent: name.parent,
+    flags: name.flags,
+  });
+}

@@ -92,6 +92,9 @@ export class AnswerFinisher implements Finisher {
       timing: "wait",
       isEnveloped: parser.root !== "object",
     });
+    // A schema of the project's own threw, which no other answer would mend.
+    if (parsed.ok === false && parsed.error.kind === "failed")
+      throw parsed.error.cause ?? new Error(parsed.error.message);
     const ok = parsed.ok && calls.length <= 1;
     if (parsed.ok === true && ok) this.answer = parsed.value;
 

@@ -128,6 +128,10 @@ function aboutAnswer(parsed: Parsed<unknown>): Parsed<unknown> {
   parsed.error.message = parsed.error.message
     .replace(/^The arguments are/, "The answer is")
     .replace(/^The arguments hold/, "The answer holds")
+    .replace(
+      "these arguments is asynchronous. Use dispatch",
+      "this answer is asynchronous. Use run",
+    )
     .replace(/^- arguments:/m, "- answer:");
   return parsed;
 }

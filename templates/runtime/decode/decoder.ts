@@ -42,11 +42,25 @@ export class Decoder extends Pass {
 
   /** A list of strings, which mostly needs no steps in and out. */
   strings(input: unknown, key: Key): string[] {
-    if (!this.inPlace || !Array.isArray(input) || this.depth >= this.maxDepth)
+    if (!Array.isArray(input) || this.depth >= this.maxDepth)
       return this.otherStrings(input, key);
+    if (!this.inPlace) return this.copyStrings(input, key);
     for (let i = 0; i < input.length; i++)
       if (typeof input[i] !== "string") return this.otherStrings(input, key);
     return input;
+  }
+
+  private copyStrings(input: unknown[], key: Key): string[] {
+    let size = input.length;
+    if (size > 64) return this.otherStrings(input, key);
+    const value = Array<string>(size);
+    for (let i = 0; i < value.length; i++) {
+      const item = input[i];
+      if (typeof item !== "string") return this.otherStrings(input, key);
+      size += (value[i] = item).length;
+    }
+    this.sizeBudget -= size;
+    return value;
   }
 
   private otherStrings(input: unknown, key: Key): string[] {
