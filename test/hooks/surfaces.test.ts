@@ -215,6 +215,18 @@ describe.each(Object.keys(SURFACES))("%s", (surface) => {
     expect(schemaOf("double").properties).toEqual({ n: { type: "number" } });
   });
 
+  test("a union at the top of an extra tool's schema goes into words", async () => {
+    const inputSchema = {
+      ...echo.inputSchema,
+      anyOf: [{ required: ["text"] }],
+    };
+    const { sent, schemaOf } = await turn([ADD], {
+      extraTools: [{ ...echo, inputSchema }],
+    });
+    expect(schemaOf("echo")).toEqual(echo.inputSchema);
+    expect(JSON.stringify(sent)).toMatch(/Echoes\..*must fit.*anyOf/);
+  });
+
   test.each(["add", "no.dots"])(
     "an extra tool named %s throws",
     async (name) => {

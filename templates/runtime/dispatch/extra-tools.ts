@@ -137,11 +137,12 @@ async function runExtra(
 }
 
 function isStandard(schema: object): schema is StandardSchema {
-  return "~standard" in schema;
+  const standard = (schema as Partial<StandardSchema>)["~standard"];
+  return typeof standard?.validate === "function";
 }
 
 function definitionOf(tool: ExtraTool): Definition {
-  const { name, description, inputSchema } = tool;
+  const { name, inputSchema } = tool;
   const given = isStandard(inputSchema)
     ? inputSchema["~standard"].jsonSchema?.input({ target: "draft-2020-12" })
     : inputSchema;
@@ -156,6 +157,15 @@ function definitionOf(tool: ExtraTool): Definition {
   // Some providers refuse the one, and some a schema without the other.
   delete schema["$schema"];
   schema["properties"] ??= {};
+  // Providers refuse the whole request for one of these at a schema's top.
+  const rules = ["anyOf", "oneOf", "allOf", "not"].flatMap((keyword) => {
+    const rule = schema[keyword];
+    delete schema[keyword];
+    return rule
+      ? `The arguments must fit ${JSON.stringify({ [keyword]: rule })}`
+      : [];
+  });
+  const description = [tool.description, ...rules].filter(Boolean).join("\n");
   const heading = { name, ...(description && { description }) };
   return { heading, schema: schema as Definition["schema"] };
 }
