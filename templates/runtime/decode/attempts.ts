@@ -19,7 +19,7 @@ export interface Attempt {
   size: number;
 }
 
-const NOTHING = [] as readonly never[];
+const NOTHING: readonly never[] = [] as never;
 
 const takeFrom = <T>(list: T[], start: number): readonly T[] =>
   list.length > start ? list.splice(start) : NOTHING;

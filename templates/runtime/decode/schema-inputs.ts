@@ -35,7 +35,7 @@ export function severalFits(
       (fit): fit is Attempt => typeof fit === "object" && !fit.repairCount,
     );
   if (fits.length < 2) return undefined;
-  adopt(d, fits[0]!);
+  void adopt(d, fits[0]!);
   return markChoice(
     fits.map(({ value }) => value),
     d,
