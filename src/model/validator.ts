@@ -32,6 +32,8 @@ export interface Validator extends ExportedValue {
     /** The formats that it needs a test for. */
     formats: string[];
   };
+  /** Known beforehand: it never has to be waited for, or it always does. */
+  timing?: "sync" | "async";
   /** The function declares the schema's input, so the output is dropped. */
   keepsInput?: true;
   /** The schema is for these properties of an object together. */

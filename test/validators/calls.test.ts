@@ -90,6 +90,7 @@ test("parseArguments cannot wait for a schema, and schemas can", async () => {
   ).toEqual({
     issues: [{ message: "is taken", path: ["name"] }],
   });
+  expect(checked).toEqual(["taken"]);
 });
 
 async function throughSdk(

@@ -64,8 +64,15 @@ function withoutValidators(shape: Shape): Shape {
 }
 
 function row(writer: DecoderWriter, validator: Listed): string {
-  const { keepsInput, keys, property, fills, eachKey } = validator;
-  const options = Object.entries({ keepsInput, keys, property, fills, eachKey })
+  const { timing, keepsInput, keys, property, fills, eachKey } = validator;
+  const options = Object.entries({
+    timing,
+    keepsInput,
+    keys,
+    property,
+    fills,
+    eachKey,
+  })
     .filter(([, value]) => value !== undefined)
     .map(([name, value]) => `${name}: ${dataOf(value!)}`);
   const fields = [`schema: () => ${schemaOf(writer, validator)}`, ...options];

@@ -122,12 +122,13 @@ export class SchemaShapes {
 
     const imported = importOf(this.plain, place, node);
     if (imported instanceof Refusal) return imported;
-    const { jsonSchema, typeBox } = description;
+    const { jsonSchema, typeBox, timing } = description;
     const origin = { name: place.path.join("."), at: reading.positionOf(node) };
     return {
       validator: {
         ...imported,
         part: part.steps.length > 0 ? part.steps : undefined,
+        timing,
         keepsInput: use.side === "input" || undefined,
         typeBox: typeBox
           ? { package: typeBox, decodes, formats: formatsIn(jsonSchema) }

@@ -55,6 +55,11 @@ export interface DtoSchema {
 
 const asynchronous = /* @__PURE__ */ new WeakSet<Zod>();
 
+/** Not by `instanceof`, since a framework may replace the global `Promise`. */
+export function isPromise<T>(value: T | Promise<T>): value is Promise<T> {
+  return typeof (value as Promise<T> | undefined)?.then === "function";
+}
+
 export function runSchema(
   schema: unknown,
   input: unknown,
@@ -65,7 +70,7 @@ export function runSchema(
   if ("safeParseAsync" in (schema as object))
     return runZod(schema as Zod, input, timing);
   const result = (schema as Validating)["~standard"].validate(input);
-  if (timing !== "now" || !(result instanceof Promise)) return result;
+  if (timing !== "now" || !isPromise(result)) return result;
   result.catch(() => {});
   throw new Unfinished();
 }

@@ -6,6 +6,7 @@ import { isObject, type Decoder, type Fields } from "./decoder.js";
 import { MAX_FAULTS } from "./pass.js";
 import { own, put } from "./forms.js";
 import {
+  isPromise,
   runSchema,
   toIssue,
   Unfinished,
@@ -16,6 +17,8 @@ import type { Key } from "./wording.js";
 export interface Validator {
   /** A function, since the schema's module may not have loaded yet. */
   schema: () => unknown;
+  /** Known beforehand: it never has to be waited for, or it always does. */
+  timing?: "sync" | "async";
   /** The function declares the schema's input, so the output is dropped. */
   keepsInput?: true;
   /** The schema is for these properties of an object together. */
@@ -87,7 +90,7 @@ function applyRules(
         ? invalidArguments(pass.issues)
         : { ok: true, value: output, repairs },
     );
-    return result instanceof Promise ? result.catch(schemaFailed) : result;
+    return isPromise(result) ? result.catch(schemaFailed) : result;
   } catch (cause) {
     return schemaFailed(cause);
   }
@@ -106,7 +109,7 @@ function after<T, R>(
   value: Eventually<T>,
   next: (value: T) => Eventually<R>,
 ): Eventually<R> {
-  return value instanceof Promise ? value.then(next) : next(value);
+  return isPromise<T>(value) ? value.then(next) : next(value);
 }
 
 /** Maps in order, and waits only where a step has to. */
@@ -123,7 +126,7 @@ function mapInTurn<T, R>(
   };
   for (let i = 0; i < items.length; i++) {
     const result = step(items[i]!, i);
-    if (result instanceof Promise) return finish(result);
+    if (isPromise(result)) return finish(result);
     results.push(result);
   }
   return results;
@@ -247,7 +250,13 @@ class ValidationPass {
 
   private check(validator: Validator, input: unknown): unknown {
     const schema = (validator.found ??= validator.schema());
-    return after(runSchema(schema, input, this.timing), (result) => {
+    let { timing } = this;
+    if (validator.timing === "sync" && timing === "wait") timing = "soon";
+    else if (validator.timing === "async") {
+      if (timing === "now") throw new Unfinished();
+      timing = "wait";
+    }
+    return after(runSchema(schema, input, timing), (result) => {
       if (result.issues) this.report(result.issues);
       return result.issues || validator.keepsInput ? input : result.value;
     });

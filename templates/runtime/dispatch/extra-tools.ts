@@ -4,11 +4,7 @@ import { isObject, type Decode } from "../decode/decoder.js";
 import { json } from "../decode/forms.js";
 import { MAX_FAULTS } from "../decode/pass.js";
 import type { Signal } from "../decode/platform.js";
-import {
-  runSchema,
-  toIssue,
-  type SchemaResult,
-} from "../decode/schema-libraries.js";
+import { toIssue, type SchemaResult } from "../decode/schema-libraries.js";
 import type { Parsed } from "./calls.js";
 import { drain, type Execution } from "./execute.js";
 import { acceptResult, externalValue } from "./external.js";
@@ -174,7 +170,7 @@ async function checkStandard(
   schema: StandardSchema,
   input: unknown,
 ): Promise<Parsed<unknown>> {
-  const { value, issues } = await runSchema(schema, input, "wait");
+  const { value, issues } = await schema["~standard"].validate(input);
   if (!issues) return { ok: true, value, repairs: [] };
   return invalidArguments(
     Array.from(issues.slice(0, MAX_FAULTS), (issue) => toIssue(issue)),

@@ -4,6 +4,7 @@ import type { Json } from "../../../model/json.js";
 import { builtinPattern } from "./builtin-patterns.js";
 import { COMPUTED_DEFAULT } from "./lazy-modules.js";
 import { NOT_STANDARD, type Description } from "./protocol.js";
+import { timingOfZod } from "./timing.js";
 
 /** A schema of a library whose types are not ours to import. */
 export type Foreign = any;
@@ -31,6 +32,7 @@ export function describe(schema: Foreign, from: string): Description {
   const typeBox = schema[TYPEBOX_KIND] ? "@sinclair/typebox" : "typebox";
   return {
     jsonSchema: converted ? toJson(converted) : undefined,
+    timing: library === "zod 4" ? timingOfZod(schema) : undefined,
     typeBox: library === "typebox" ? typeBox : undefined,
   };
 }

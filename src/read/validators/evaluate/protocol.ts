@@ -1,7 +1,11 @@
 // What the reader and the thread that evaluates schemas say to each other.
 import { receiveMessageOnPort, type MessagePort } from "node:worker_threads";
 import type { Json } from "../../../model/json.js";
-import type { ExportedValue, SchemaStep } from "../../../model/validator.js";
+import type {
+  ExportedValue,
+  SchemaStep,
+  Validator,
+} from "../../../model/validator.js";
 
 /** A module's export. The name `*` stands for all of them. */
 export type Imported = [specifier: string, name: string];
@@ -49,6 +53,7 @@ export type PartKey = string | null;
 export interface Description {
   /** Of its input. Absent if the library has no converter. */
   jsonSchema?: Json;
+  timing?: Validator["timing"];
   /** The package, if this is a TypeBox schema. */
   typeBox?: string;
 }
