@@ -22,6 +22,8 @@ import { ReadContext } from "./read-context.js";
 import { byPlace, readMarks, type Found } from "./read-declarations.js";
 import { Evaluator } from "./validators/evaluate/evaluator.js";
 
+const MANY_FILES = 16;
+
 /** The last reading, and the files that each tool file depended on in it. */
 interface Kept {
   found: Found;
@@ -128,12 +130,17 @@ export class ProjectReader {
     ));
     const openBefore = program.opened.size;
     for (const file of files) program.open(file, "may hold tools");
-    const attempt = (each: ts.Program) =>
-      this.#readFrom(each, files, (file, user) => {
+    const attempt = (some: string[]) => (each: ts.Program) =>
+      this.#readFrom(each, some, (file, user) => {
         program.openFor(user, file, `may export a tool of ${shownPath(user)}`);
         return each.getSourceFile(file);
       });
-    const found = this.#evaluator.during(files, () => program.read(attempt));
+    const found = this.#evaluator.during(files, () => {
+      // Tool files tend to need the same files, which one of them finds out for less.
+      if (openBefore === 0 && files.length > MANY_FILES)
+        program.read(attempt(files.slice(0, 1)));
+      return program.read(attempt(files));
+    });
     for (const line of explain ? program.explain(openBefore, files) : [])
       explain!(line);
     const dependencies = new Map(
