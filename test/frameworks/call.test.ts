@@ -10,6 +10,8 @@ const tool = (code) => `/** Does it.\n * @tool */\nexport ${code}\n`;
 describe("the calendar, with no output on disk", () => {
   const calendar = project({
     "src/tools.ts": CALENDAR,
+    "src/browser.ts":
+      "/** Locates.\n * @tool\n * @external */\nexport declare function locate(): string;",
     "src/context.ts": `
       setInterval(() => {}, 1000);
       export default Promise.resolve({ log: { push: console.log } });`,
@@ -32,6 +34,7 @@ describe("the calendar, with no output on disk", () => {
   test.each([
     ["book", /at: is missing/],
     ["sync", /The call failed[^]*postgres[^]*src[\\/]tools\.ts:\d+/],
+    ["locate", /no body to run here\.\n$/],
     ["wait", /lacks log\. Pass --context/],
   ])("explains why %s fails", (name, explanation) => {
     const { status, stdout, stderr } = calendar.cli("call", name);

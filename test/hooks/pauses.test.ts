@@ -2,10 +2,10 @@ import { generateText } from "ai";
 import { describe, expect, test } from "vitest";
 import { serve } from "../conversation/server.js";
 import { call, calling, saying, WIRES } from "../conversation/wires/index.js";
-import { CHOICES, openShop } from "./shop.js";
+import { CHOICES, fixture, openShop } from "./shop.js";
 import { mockModel } from "./surfaces.js";
 
-const { shop, out } = await openShop();
+const { shop, out } = await openShop({ "src/ledger.ts": fixture("ledger") });
 const DONE = saying("Done.");
 const refund = (id, cents = 1) => call(id, "refund", { cents });
 const LOCATE = call("here", "locate", { precise: "true" });
@@ -64,7 +64,7 @@ describe.each(Object.keys(WIRES))("%s", (id) => {
     expect([partly.stop, partly.ran, partly.pending]).toEqual([
       "approval",
       [],
-      [{ id: b, name: "refund", arguments: { cents: 2 } }],
+      [{ id: b, name: "refund", label: "refund", arguments: { cents: 2 } }],
     ]);
     const labels = [];
     const second = await play([calling(refund("c", 3))], {
@@ -105,6 +105,24 @@ describe.each(Object.keys(WIRES))("%s", (id) => {
       "end",
       expect.stringContaining("38.75"),
     ]);
+  });
+
+  test("a pending call keeps its label and all of its arguments in JSON", async () => {
+    const args = { ids: ["a", "b"], cents: "9007199254740993" };
+    const { pending } = await play([calling(call("w", "writeOff", args))]);
+    expect(pending[0].arguments.ids).toEqual(new Set(args.ids));
+    expect(throughJson(pending)).toMatchObject([
+      { label: "Writing off a, b", arguments: args },
+    ]);
+  });
+
+  test("an external call parses to the same arguments where it runs", async () => {
+    const { pending } = await play([calling(call("p", "pay", { amount: 12 }))]);
+    const [{ name, sentArguments }] = throughJson(pending);
+    expect(pending[0].arguments).toEqual({ amount: 1200 });
+    expect(out.parseArguments(name, sentArguments).value).toEqual({
+      amount: 1200,
+    });
   });
 
   test.each([

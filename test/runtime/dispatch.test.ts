@@ -152,7 +152,7 @@ describe("approval", () => {
     const { context } = options;
     expect(
       await dispatchOrPause(table, [call("write"), ...calls], { context }),
-    ).toEqual({ results: [], pending: [parsed] });
+    ).toEqual({ results: [], pending: [{ ...parsed, label: "refund" }] });
   });
 
   test("that comes after an abort runs nothing", async () => {

@@ -57,13 +57,16 @@ async function runTool(
   const { text } = tools.renderResult(table, result);
   if (result.ok) return text;
   console.error(text);
-  explain(result.error, missingContext(tools, [result.name]));
+  const obstacle = table.get(result.name)?.external
+    ? "Its arguments are valid, but an @external tool has no body to run here."
+    : missingContext(tools, [result.name]);
+  explain(result.error, obstacle);
   return undefined;
 }
 
 /** Adds what the model is not told. */
-function explain(error: ToolFailure, missing: string | undefined): void {
-  if (error.kind === "failed") console.error(missing ?? error.cause);
+function explain(error: ToolFailure, obstacle: string | undefined): void {
+  if (error.kind === "failed") console.error(obstacle ?? error.cause);
   if (error.kind === "denied") {
     console.error('To approve from a script, pipe in "y".');
   }

@@ -10,7 +10,7 @@ export function indexModule(extension: ImportExtension): Module {
     from(
       "import",
       "internal/dispatch",
-      "bindAsTools, bindDispatch, bindDispatchAll, listMcpTools, traceCalls, type Core, type DispatchOptions as Options, type Middleware, type ToolEvent as Event, type ToolResult as Result",
+      "bindAsTools, bindDispatch, bindDispatchAll, listMcpTools, traceCalls, type Core, type DispatchOptions as Options, type Middleware, type PendingCall as Pending, type ToolEvent as Event, type ToolResult as Result",
     ),
     from(
       "import",
@@ -28,7 +28,7 @@ export function indexModule(extension: ImportExtension): Module {
     from(
       "export type",
       "internal/dispatch",
-      "ExtraTool, Issue, ToolCall, ToolFailure",
+      "ExtraTool, Issue, Serialised, ToolCall, ToolFailure",
     ),
     from("export", "internal/results", "content, type ToolContent"),
     from("export", "parse", "parseAnswer, parseArguments, schemas"),
@@ -41,6 +41,7 @@ export function indexModule(extension: ImportExtension): Module {
   const body = [
     "export type ToolName = keyof ToolArguments;",
     "/** How a call ended. It narrows on `ok`, and then on `name`. */\nexport type ToolResult = Result<Tools>;",
+    "/** A call that a paused run waits for. `Serialised<PendingCall>` is its JSON. */\nexport type PendingCall = Pending<Tools>;",
     "/** What `onEvent` hears. It narrows on `type`. `Answer` names a run's answer. */\nexport type ToolEvent<Answer = never> = Event<Tools, Answer>;",
     "/** `Only` names the tools and groups whose context is there. */\nexport type DispatchOptions<Only = ToolName | ToolGroup> = Options<Tools, Only>;",
     "/** Wraps a function. With `never`, it fits any `only`, and its context is partial. */\nexport type ToolMiddleware<Only = ToolName> = Middleware<Tools, Only>;",

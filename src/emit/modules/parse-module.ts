@@ -76,11 +76,15 @@ export function parseModule(
     ),
     ...(added
       ? [
-          "const toolSchemas = /* @__PURE__ */ bindSchemas<object>(parsers, schemaRows);",
           documentedExport(
             "schemas",
             "Schemas<Tools> & AnswerSchemas<Tools>",
-            "withAnswerSchemas(toolSchemas, answerParsers, answerRows)",
+            // One expression, since Turbopack keeps a constant that only dropped code uses.
+            `withAnswerSchemas(
+  /* @__PURE__ */ bindSchemas<object>(parsers, schemaRows),
+  answerParsers,
+  answerRows,
+)`,
           ),
         ]
       : [

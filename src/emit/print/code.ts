@@ -92,6 +92,8 @@ export function namedList(
 
 /** A declaration whose value is a call, wrapped as Prettier would wrap it. */
 export function assignment(left: string, call: string): string {
+  if (call.includes("\n"))
+    return `${left} =\n  ${call.replaceAll("\n", "\n  ")};`;
   const line = `${left} = ${call};`;
   if (line.length <= 80) return line;
   const [callee, args] = call.slice(0, -1).split("(") as [string, string];
