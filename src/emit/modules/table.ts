@@ -56,10 +56,11 @@ export function tableModule(
     const fields = entry(tool, namespaces[i]!, decoders, imports, projections);
     return `// ${sourceNames.get(file)}\n${imports.use("row")}(${quote(tool.name)}, ${fields}),`;
   });
-  const bulk: Statement[] = [
+  const types: Statement[] = [
     ...toolTypes(tools, answers, namespaces, imports),
     ...(answers.length > 0 ? [answerTypes(answers, files)] : []),
-    ...projections.statements,
+  ];
+  const table = [
     {
       text: `export const table: ${imports.use("ToolTable")} = new Map([${block(rows).slice(1, -1)}]);`,
     },
@@ -71,7 +72,15 @@ export function tableModule(
       : []),
     ...imports.statements(extension),
   ];
-  return { path: "tools.ts", sections: [{ code: head.join("\n") }, { bulk }] };
+  return {
+    path: "tools.ts",
+    sections: [
+      { code: head.join("\n") },
+      { bulk: types },
+      { bulk: projections.statements, wrap: true },
+      { bulk: table },
+    ],
+  };
 }
 
 function entry(

@@ -43,7 +43,10 @@ export async function styleModule(
   formatter: Formatter,
 ): Promise<string> {
   const own = sectionOptions(options);
-  const parts = sections.map(async (section) => {
+  const filled = sections.filter(
+    (each) => "code" in each || each.bulk.length > 0,
+  );
+  const parts = filled.map(async (section) => {
     let code: string;
     if ("code" in section) code = section.code;
     else if (!section.wrap) return styleBulk(section.bulk, options);

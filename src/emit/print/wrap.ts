@@ -1,5 +1,5 @@
-// Breaks long lines as Prettier's defaults would, for the few forms that decoders
-// are made of. Running Prettier itself would take longer than reading the project.
+// Breaks long lines as Prettier's defaults would, for the few forms that decoders and
+// projections have. Running Prettier itself would take longer than reading the project.
 
 const WIDTH = 80;
 const OPENERS = "([{<";
@@ -8,11 +8,14 @@ const CLOSERS = ")]}>";
 /** Text that Prettier may measure or quote in another way than we do. */
 const UNSURE = /[^\n -~]|\\"/;
 
+/** What Prettier rewrites even where it fits: a cast's parentheses, and a list of more than words. */
+const IRREGULAR = /\) as |: \[(?!(?:"[\w-]*"(?:, )?)+\])/;
+
 type Lines = string[] | undefined;
 
 /** The statement as Prettier would print it, or undefined if that is not certain. */
 export function wrapStatement(text: string): string | undefined {
-  if (UNSURE.test(text)) return undefined;
+  if (UNSURE.test(text) || IRREGULAR.test(text)) return undefined;
   let isSure = true;
   const wrapped = text.replace(/^(?=.{81})( *)(.*)/gm, (_, margin, code) => {
     const lines = wrap(margin, "", code);
@@ -61,6 +64,15 @@ function wrap(margin: string, lead: string, code: string): Lines {
     const head = margin + code.slice(0, condition - 1);
     if (!fits(head)) return undefined;
     return concat([head], wrap(inner, "", code.slice(condition)));
+  }
+  if (!lead && /^(?:const .* = \{_+\};|[\w$"]+: \{_+\},)$/.test(shape)) {
+    const start = shape.lastIndexOf("{") + 1;
+    const head = margin + code.slice(0, start);
+    const entries = splitAt(", ", code.slice(start + 1, -3));
+    const lines = entries.map((entry) => wrap(inner, "", `${entry},`));
+    return fits(head)
+      ? concat([head], ...lines, [margin + code.slice(-2)])
+      : undefined;
   }
   if (shape.includes(" ? ")) return wrapConditional(margin, lead, code, shape);
   const name = /^(?:type \w+ =|[\w$"]+\??:) /.exec(shape)?.[0].length;
