@@ -81,3 +81,32 @@ test("a decorator or a string is not taken for a misplaced tag", async () => {
   const { diagnostics } = await project({ "src/t.ts": source }).inspect();
   expect(diagnostics).toEqual([]);
 });
+
+test("a contract from a missing module stops the build, since it may hold guards", async () => {
+  const { diagnostics } = await project({
+    "src/tools.ts": `
+      import { EventEmitter } from "node:events";
+      import { Base, type Payments, type Till, type Unused } from "missing";
+      import type * as gone from "./gone.js";
+      export class Cards implements Payments {
+        /** Does it. @tool */ a() {}
+      }
+      export class Cash extends Base {
+        /** Does it. @tool */ b() {}
+      }
+      export const till = {
+        /** Does it. @tool */ c() {}
+      } satisfies Till;
+      interface Near extends gone.Far {}
+      export class Cheques implements Near {
+        /** Does it. @tool */ e() {}
+      }
+      export class Bell extends EventEmitter {
+        /** Does it. @tool */ f() {}
+      }
+      export class NoTools implements Unused {}`,
+  }).inspect();
+  expect(
+    diagnostics.map(({ message }) => /guards from `(\w+)`/.exec(message)?.[1]),
+  ).toEqual(["Payments", "Base", "Till", "gone"]);
+});

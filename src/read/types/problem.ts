@@ -83,18 +83,17 @@ export function cannotCarry(what: string, fix = CONTEXT_FIX): Refusal {
   return Refusal.of(`is ${what}, which JSON cannot carry`, fix);
 }
 
-const IMPORT_FIX =
-  "Check its import and the tsconfig, and install or build the package that it comes from.";
-const PNP_FIX =
-  "Toolwright cannot read a package's types under Yarn Plug'n'Play. If this one comes from a package, put `nodeLinker: node-modules` in .yarnrc.yml and run `yarn`.";
+export const IMPORT_FIX = process.versions.pnp
+  ? "Toolwright cannot read a package's types under Yarn Plug'n'Play. If this one comes from a package, put `nodeLinker: node-modules` in .yarnrc.yml and run `yarn`."
+  : "Check its import and the tsconfig, and install or build the package that it comes from.";
 
 export function doesNotResolve(node: ts.Node | undefined): Refusal {
   const name = node ? `\`${node.getText().slice(0, 80)}\`` : "a type";
-  return Refusal.of(
-    `uses ${name}, which does not resolve`,
-    process.versions.pnp ? PNP_FIX : IMPORT_FIX,
-    { node, fatal: true, stopsResults: true },
-  );
+  return Refusal.of(`uses ${name}, which does not resolve`, IMPORT_FIX, {
+    node,
+    fatal: true,
+    stopsResults: true,
+  });
 }
 
 export const HOLDS_CONTEXT = Refusal.of(

@@ -1,8 +1,9 @@
 import { ts } from "ts-morph";
 import { isLibrary, type ReadContext } from "../../read-context.js";
-import { isReference, targetOf } from "../../types/scopes.js";
+import { isReference } from "../../types/scopes.js";
 import { heritageOf } from "../../types/type-origin.js";
 import { contractsOf, hasMembers } from "./contracts.js";
+import { contractAt } from "./missing-contracts.js";
 
 /**
  * The declarations whose guards hold for all that they contain or make: the
@@ -40,7 +41,7 @@ export class Holders {
       ? []
       : [type, ...heritageOf(node)])
       if (written && isReference(written))
-        this.#addSymbol(targetOf(this.#context, written));
+        this.#addSymbol(contractAt(this.#context, written));
     if (name && (hasMembers(node) || ts.isModuleDeclaration(node)))
       this.#addSymbol(this.#context.symbolAt(name));
   }
