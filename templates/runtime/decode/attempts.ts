@@ -21,6 +21,9 @@ export interface Attempt {
 
 const NOTHING: readonly never[] = [] as never;
 
+/** Stands for each failed attempt that nobody will describe. */
+const FAILED = { faultCount: 1 } as Attempt;
+
 const takeFrom = <T>(list: T[], start: number): readonly T[] =>
   list.length > start ? list.splice(start) : NOTHING;
 
@@ -39,17 +42,21 @@ function attempt(
   d.faultCount = 0;
   d.faultBudget = budget;
   const value = decode(input, d, key);
-  const outcome = {
-    value: d.faultCount > 0 ? INVALID : value,
-    faultCount: d.faultCount,
-    faults: takeFrom(d.faults, faultsBefore),
-    reach: d.reach,
-    repairs: takeFrom(d.repairs, repairsBefore),
-    repairCount: d.repairCount - repairCount,
-    nullCount: d.nullCount - nullCount,
-    strictForms: d.strictForms - strictForms,
-    size: sizeBudget - d.sizeBudget,
-  };
+  const repairs = takeFrom(d.repairs, repairsBefore);
+  const isDropped = d.faultCount > 0 && budget === 1;
+  const outcome = isDropped
+    ? FAILED
+    : {
+        value: d.faultCount > 0 ? INVALID : value,
+        faultCount: d.faultCount,
+        faults: takeFrom(d.faults, faultsBefore),
+        reach: d.reach,
+        repairs,
+        repairCount: d.repairCount - repairCount,
+        nullCount: d.nullCount - nullCount,
+        strictForms: d.strictForms - strictForms,
+        size: sizeBudget - d.sizeBudget,
+      };
   d.stopped = false;
   d.faultCount = faultCount;
   d.faultBudget = faultBudget;
@@ -88,8 +95,8 @@ export function findFit(
   for (let i = 0; i < members.length; i++) {
     d.work(2);
     const outcome = attempt(input, d, key, members[i]!, 1);
-    const { faultCount, repairCount, nullCount, strictForms } = outcome;
-    if (faultCount > 0) continue;
+    if (outcome === FAILED) continue;
+    const { repairCount, nullCount, strictForms } = outcome;
     if (repairCount + nullCount + strictForms === 0) return outcome;
     if (!best || (repairCount === 0 && best.repairCount > 0)) {
       best = outcome;

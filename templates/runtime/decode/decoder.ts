@@ -203,7 +203,8 @@ export class Decoder extends Pass {
 
   /** Where the items of an open array go. */
   listFor<T>(raw: readonly unknown[]): T[] {
-    return this.inPlace ? (raw as T[]) : Array<T>(raw.length);
+    if (this.inPlace) return raw as T[];
+    return raw.length === 0 ? [] : Array<T>(raw.length);
   }
 
   /** Steps out of an array of the wrong length, whose items are not looked at. */
