@@ -182,3 +182,20 @@ test("a format of the request's own is not overwritten", async () => {
     /request.response_format/,
   );
 });
+
+test("on Bedrock, a request for an answer has no citations, and the history keeps them", async () => {
+  const searchResult = { title: "Policy", citations: { enabled: true } };
+  const sent = [];
+  const { messages } = await out.bedrock.run({
+    client: (body) => sent.push(body) && WIRES.bedrock.whole(saying(GOOD)),
+    request: frozen({
+      modelId: "m",
+      messages: [{ role: "user", content: [{ searchResult }] }],
+    }),
+    answer: "Triage",
+  });
+  expect(sent[0].messages[0].content).toEqual([
+    { searchResult: { title: "Policy" } },
+  ]);
+  expect(messages[0].content).toEqual([{ searchResult }]);
+});
