@@ -1,4 +1,4 @@
-import { isMultiple } from "../../templates/runtime/decode/checks.js";
+import { isMultiple } from "../../templates/runtime/decode/values/checks.js";
 import {
   CONSTRAINT_NAMES,
   rangeOf,

@@ -133,7 +133,7 @@ export const CONSTRAINTS: Record<ConstraintName, ConstraintRule> = {
 
 export const CONSTRAINT_NAMES = Object.keys(CONSTRAINTS) as ConstraintName[];
 
-/** Each `@format`, with the function in `decode/checks.ts` that tests it. */
+/** Each `@format`, with the function in `decode/values/checks.ts` that tests it. */
 export const FORMATS: ReadonlyMap<string, string> = new Map([
   ["date-time", "isDateTime"],
   ["date", "isDate"],

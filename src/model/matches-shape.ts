@@ -1,4 +1,4 @@
-import * as checks from "../../templates/runtime/decode/checks.js";
+import * as checks from "../../templates/runtime/decode/values/checks.js";
 import {
   CONSTRAINTS,
   FORMATS,

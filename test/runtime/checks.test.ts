@@ -2,7 +2,7 @@ import { Ajv } from "ajv";
 import addFormats from "ajv-formats";
 import { expect, test } from "vitest";
 import { FORMATS } from "../../src/model/constraints.js";
-import * as checks from "../../templates/runtime/decode/checks.js";
+import * as checks from "../../templates/runtime/decode/values/checks.js";
 
 const SAMPLES = {
   "date-time": ["2032-02-29T23:59:59.5+01:00", "2030-12-31t00:00:00z"],

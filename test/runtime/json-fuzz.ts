@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { JsonReader } from "../../templates/runtime/decode/json-reader.js";
-import { readJson } from "../../templates/runtime/decode/json-text.js";
+import { JsonReader } from "../../templates/runtime/decode/json/reader.js";
+import { readJson } from "../../templates/runtime/decode/json/text.js";
 
 const pick = (...choices) => fc.constantFrom(...choices);
 const blank = pick("", "", "", " ", "\n", "\r\n\t");

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { JsonReader } from "../../templates/runtime/decode/json-reader.js";
-import { readJson } from "../../templates/runtime/decode/json-text.js";
+import { JsonReader } from "../../templates/runtime/decode/json/reader.js";
+import { readJson } from "../../templates/runtime/decode/json/text.js";
 import { properties, readInPieces } from "./json-fuzz.js";
 
 test.each(Object.entries(properties))("the reader %s", (_, property) => {

@@ -2,12 +2,14 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import type { ImportExtension } from "../../model/tool.js";
 import { PACKAGE_ROOT } from "../../support/package.js";
+import { toPosix } from "../../support/tracked-fs.js";
 import { namedList, type Module } from "../print/code.js";
 
-// Each folder of `templates/runtime` and `templates/providers` becomes one file
-// of `internal/`, so a folder's top-level names must be unique.
+// Each folder of `templates/runtime` and `templates/providers` becomes, with its
+// subfolders, one file of `internal/`. So its top-level names must be unique.
 
 const TEMPLATE_IMPORT = /^import (type )?\{([^}]*)\} from "([^"]*)\.js";\n/gm;
+const TEMPLATE_FOLDER = /.*\/templates\/\w+\/([\w-]+)\//;
 const INTERNAL_IMPORT = /(?<= from "\.\/internal\/)[\w-]+/g;
 
 interface Template {
@@ -28,7 +30,9 @@ export function templateFiles(): Map<string, string[]> {
     const parent = join(PACKAGE_ROOT, "templates", kind);
     return readdirSync(parent).map((name): [string, string[]] => [
       name,
-      readdirSync(join(parent, name))
+      readdirSync(join(parent, name), { recursive: true, encoding: "utf8" })
+        .filter((file) => file.endsWith(".ts"))
+        .map(toPosix)
         .toSorted()
         .map((file) => join(parent, name, file)),
     ]);
@@ -67,7 +71,7 @@ export function internalModules(
 }
 
 function readTemplate(file: string): Template {
-  const path = file.replaceAll("\\", "/");
+  const path = toPosix(file);
   // Git may have checked the package out with CRLF.
   const source = readFileSync(file, "utf8").replaceAll("\r", "");
   const imports = [...source.matchAll(TEMPLATE_IMPORT)].flatMap(
@@ -102,7 +106,7 @@ function namesByFolder(
 ): Map<string, Map<string, boolean>> {
   const folders = new Map<string, Map<string, boolean>>();
   for (const { from, name, isType } of templates.flatMap((t) => t.imports)) {
-    const folder = posix.basename(posix.dirname(from));
+    const folder = TEMPLATE_FOLDER.exec(from)![1]!;
     if (folder === own) continue;
     const names = folders.get(folder) ?? new Map<string, boolean>();
     folders.set(folder, names.set(name, isType && names.get(name) !== false));

@@ -5,7 +5,7 @@ import type {
   Answer,
   Method,
 } from "../../runtime/conversation/adapter.js";
-import { fromBase64, toBytes } from "../../runtime/decode/bytes.js";
+import { fromBase64, toBytes } from "../../runtime/decode/values/bytes.js";
 import { cacheMarks } from "../../runtime/conversation/cache-marks.js";
 import {
   bindConversation,

@@ -1,5 +1,5 @@
 import type { Reader } from "../../runtime/conversation/adapter.js";
-import { joinBytes, toBytes } from "../../runtime/decode/bytes.js";
+import { joinBytes, toBytes } from "../../runtime/decode/values/bytes.js";
 import type { CacheTtl } from "../../runtime/conversation/selection.js";
 import { sendableArguments } from "../../runtime/conversation/sanitize-history.js";
 import type {

@@ -1,7 +1,10 @@
-import { ENVELOPE_KEY } from "../decode/answer-repairs.js";
-import { readAnswer, type AnswerParser } from "../decode/answers.js";
+import { ENVELOPE_KEY } from "../decode/answers/repairs.js";
+import {
+  readAnswer,
+  type AnswerParser,
+} from "../decode/answers/parse-answer.js";
 import { isObject } from "../decode/decoder.js";
-import { JsonReader } from "../decode/json-reader.js";
+import { JsonReader } from "../decode/json/reader.js";
 import type { ToolEvent } from "../dispatch/events.js";
 import { toolName } from "../dispatch/lookup.js";
 import type { AnyTools } from "../dispatch/options.js";

@@ -1,5 +1,8 @@
 // Ends a run with a typed answer. Only the output of a project that marks one calls this.
-import { answerNamed, type AnswerParser } from "../decode/answers.js";
+import {
+  answerNamed,
+  type AnswerParser,
+} from "../decode/answers/parse-answer.js";
 import { withChoices } from "../dispatch/choices.js";
 import { emit } from "../dispatch/events.js";
 import type { ExtraTool } from "../dispatch/extra-tools.js";

@@ -1,7 +1,7 @@
 // A model can write a call that its own provider then refuses in the history.
 
 import { isObject } from "../decode/decoder.js";
-import { readJson } from "../decode/json-text.js";
+import { readJson } from "../decode/json/text.js";
 import { toolName } from "../dispatch/lookup.js";
 import type { ToolTable } from "../dispatch/table.js";
 

@@ -1,5 +1,5 @@
 import { emit, type ToolEvent } from "../dispatch/events.js";
-import { JsonReader } from "../decode/json-reader.js";
+import { JsonReader } from "../decode/json/reader.js";
 import { labeller } from "../dispatch/labels.js";
 import { toolName } from "../dispatch/lookup.js";
 import type { AnyTools } from "../dispatch/options.js";

@@ -5,7 +5,7 @@ import type {
   Parsed,
 } from "../dispatch/calls.js";
 import { Decoder, type Decode } from "./decoder.js";
-import { readJson } from "./json-text.js";
+import { readJson } from "./json/text.js";
 import {
   checkText,
   MAX_BYTES,

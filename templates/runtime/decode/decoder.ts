@@ -1,6 +1,6 @@
-import { readJson, readScalar, type JsonReading } from "./json-text.js";
-import { otherLiteral } from "./literals.js";
-import { digitsOf, exactly, isNumber } from "./numbers.js";
+import { readJson, readScalar, type JsonReading } from "./json/text.js";
+import { otherLiteral } from "./values/literals.js";
+import { digitsOf, exactly, isNumber } from "./values/numbers.js";
 import { COSTLY, INVALID, Pass, TooLarge } from "./pass.js";
 import type { Key, Literal } from "./wording.js";
 

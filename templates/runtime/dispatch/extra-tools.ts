@@ -1,10 +1,13 @@
 // Tools known only at run time become rows of the request's own table.
 import { invalidArguments } from "../decode/arguments.js";
 import { isObject, type Decode } from "../decode/decoder.js";
-import { json } from "../decode/forms.js";
+import { json } from "../decode/values/forms.js";
 import { MAX_FAULTS } from "../decode/pass.js";
 import type { Signal } from "../decode/platform.js";
-import { toIssue, type SchemaResult } from "../decode/schema-libraries.js";
+import {
+  toIssue,
+  type SchemaResult,
+} from "../decode/validators/schema-libraries.js";
 import type { Parsed } from "./calls.js";
 import { drain, type Execution } from "./execute.js";
 import { acceptResult, externalValue } from "./external.js";

@@ -1,4 +1,4 @@
-import { toBase64 } from "../decode/bytes.js";
+import { toBase64 } from "../decode/values/bytes.js";
 import { layoutOf, type Field, type Layout } from "./layout.js";
 import { verbatim, type Projection } from "./projection.js";
 import {

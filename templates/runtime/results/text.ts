@@ -2,7 +2,7 @@ import type { ToolResult } from "../dispatch/calls.js";
 import { verbatim, type Projection } from "./projection.js";
 import { content, isContent, type ContentPart } from "./content.js";
 import type { AnyTools, ResultLimits } from "../dispatch/options.js";
-import { toBase64 } from "../decode/bytes.js";
+import { toBase64 } from "../decode/values/bytes.js";
 import { writeJson, type Json } from "./json.js";
 import { wellFormed } from "./json-buffer.js";
 import type { ToolTable } from "../dispatch/table.js";

@@ -1,5 +1,5 @@
 // Runs in the evaluating thread: finds the schema of a property or of an array's items.
-import { schemaPart } from "../../../../templates/runtime/decode/schema-libraries.js";
+import { schemaPart } from "../../../../templates/runtime/decode/validators/schema-libraries.js";
 import type { SchemaStep } from "../../../model/validator.js";
 import { libraryOf, type Foreign, type Library } from "./converters.js";
 import type { Part, PartKey } from "./protocol.js";

@@ -1,7 +1,7 @@
 // The thread that evaluates schemas. Whatever they print, throw or leave running stays here.
 import { createRequire } from "node:module";
 import { workerData } from "node:worker_threads";
-import { schemaPart } from "../../../../templates/runtime/decode/schema-libraries.js";
+import { schemaPart } from "../../../../templates/runtime/decode/validators/schema-libraries.js";
 import { describe } from "./converters.js";
 import { LazyModules } from "./lazy-modules.js";
 import { findPart } from "./parts.js";

@@ -3,10 +3,10 @@
 import { decodeBase64, type Bytes } from "./bytes.js";
 import { isDateTime } from "./checks.js";
 import { digitsOf } from "./numbers.js";
-import type { Decoder } from "./decoder.js";
-import type { Key } from "./wording.js";
-import { COSTLY } from "./pass.js";
-import { platform, type Url } from "./platform.js";
+import type { Decoder } from "../decoder.js";
+import type { Key } from "../wording.js";
+import { COSTLY } from "../pass.js";
+import { platform, type Url } from "../platform.js";
 
 /** Parsing longer digits takes more than linear time. */
 const MAX_DIGITS = 4096;

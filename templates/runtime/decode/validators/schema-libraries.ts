@@ -1,8 +1,8 @@
 // How each library's schemas are run. All give the result of Standard Schema.
-import type { Timing } from "./arguments.js";
-import type { Fields } from "./decoder.js";
-import type { Issue } from "../dispatch/calls.js";
-import { joinPath, type Key } from "./wording.js";
+import type { Timing } from "../arguments.js";
+import type { Fields } from "../decoder.js";
+import type { Issue } from "../../dispatch/calls.js";
+import { joinPath, type Key } from "../wording.js";
 
 interface SchemaIssue {
   message: string;

@@ -1,6 +1,6 @@
-import type { Decoder } from "./decoder.js";
+import type { Decoder } from "../decoder.js";
 import { digitsOf, exactly, isNumber } from "./numbers.js";
-import { show, type Key, type Literal } from "./wording.js";
+import { show, type Key, type Literal } from "../wording.js";
 
 /** What a repair needs to know of a list of literals, however long that is. */
 interface LiteralIndex {

@@ -1,9 +1,9 @@
 import { adopt, findClosest, findFit } from "./attempts.js";
-import { isObject, type Decode, type Decoder } from "./decoder.js";
+import { isObject, type Decode, type Decoder } from "../decoder.js";
 import { otherLiteral } from "./literals.js";
 import { digitsOf } from "./numbers.js";
-import { INVALID } from "./pass.js";
-import type { Key, Literal } from "./wording.js";
+import { INVALID } from "../pass.js";
+import type { Key, Literal } from "../wording.js";
 
 type Decoders = readonly Decode<unknown>[];
 

@@ -1,5 +1,5 @@
-import { INVALID, type Pass } from "./pass.js";
-import { show } from "./wording.js";
+import { INVALID, type Pass } from "../pass.js";
+import { show } from "../wording.js";
 
 const isComposite = (value: unknown): value is object =>
   typeof value === "object" && value !== null;

@@ -1,21 +1,21 @@
-import type { Issue, Parsed } from "../dispatch/calls.js";
-import type { Toolset } from "../dispatch/table.js";
-import { ENVELOPE_KEY, isEnvelope, mendAnswer } from "./answer-repairs.js";
-import { findJson, type AnswerRoot } from "./answer-text.js";
+import type { Issue, Parsed } from "../../dispatch/calls.js";
+import type { Toolset } from "../../dispatch/table.js";
+import { ENVELOPE_KEY, isEnvelope, mendAnswer } from "./repairs.js";
+import { findJson, type AnswerRoot } from "./find-json.js";
 import {
   decodeArguments,
   type Decoded,
   type ParseOptions,
   type Timing,
-} from "./arguments.js";
-import type { Decode, Fields } from "./decoder.js";
-import { checkText, MAX_BYTES, MAX_DEPTH, MAX_VALUES } from "./limits.js";
-import type { Fault } from "./pass.js";
+} from "../arguments.js";
+import type { Decode, Fields } from "../decoder.js";
+import { checkText, MAX_BYTES, MAX_DEPTH, MAX_VALUES } from "../limits.js";
+import type { Fault } from "../pass.js";
 import {
   toolSchema,
   type SchemaRow,
   type SchemaWithStrictForm,
-} from "./standard-schema.js";
+} from "../standard-schema.js";
 
 export type AnswerName<T extends Toolset> = keyof T["answers"] & string;
 

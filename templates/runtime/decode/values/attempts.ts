@@ -1,10 +1,10 @@
 // Choosing between members of a union that could each take a value.
-import type { Issue } from "../dispatch/calls.js";
-import type { Decode, Decoder } from "./decoder.js";
+import type { Issue } from "../../dispatch/calls.js";
+import type { Decode, Decoder } from "../decoder.js";
 import { isEqual } from "./equality.js";
-import { nearest } from "./nearest.js";
-import { INVALID, type Fault } from "./pass.js";
-import type { Key } from "./wording.js";
+import { nearest } from "../nearest.js";
+import { INVALID, type Fault } from "../pass.js";
+import type { Key } from "../wording.js";
 
 /** What decoding as one member would add to the pass. */
 export interface Attempt {

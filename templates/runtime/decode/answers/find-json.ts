@@ -1,8 +1,8 @@
 // Finds the JSON in what a model wrote. The reading is left to `readJson`.
-import { isEqual } from "./equality.js";
-import { cutOff, type JsonFault } from "./json-reader.js";
-import { readJson, type JsonReading } from "./json-text.js";
-import { show } from "./wording.js";
+import { isEqual } from "../values/equality.js";
+import { cutOff, type JsonFault } from "../json/reader.js";
+import { readJson, type JsonReading } from "../json/text.js";
+import { show } from "../wording.js";
 
 /** The kind of JSON that an answer is. Any other is a remark, such as `[1]`. */
 export type AnswerRoot = "object" | "array" | "other";

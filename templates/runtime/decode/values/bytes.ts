@@ -1,4 +1,4 @@
-import { platform } from "./platform.js";
+import { platform } from "../platform.js";
 
 /** The type of a new `Uint8Array`, which is generic only in newer compilers. */
 export type Bytes = ReturnType<typeof Uint8Array.of>;

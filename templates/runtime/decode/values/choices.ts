@@ -1,5 +1,5 @@
-import type { Decoder } from "./decoder.js";
-import type { Key } from "./wording.js";
+import type { Decoder } from "../decoder.js";
+import type { Key } from "../wording.js";
 
 /** A `@choices` string. Where the request gave no list, no value fits. */
 export function chosen(

@@ -1,9 +1,9 @@
 // Decoding where a schema, and not the decoder, has the last word.
-import { adopt, findFit, type Attempt } from "./attempts.js";
-import type { Decode, Decoder } from "./decoder.js";
-import { json } from "./forms.js";
-import { markChoice } from "./validators.js";
-import type { Key } from "./wording.js";
+import { adopt, findFit, type Attempt } from "../values/attempts.js";
+import type { Decode, Decoder } from "../decoder.js";
+import { json } from "../values/forms.js";
+import { markChoice } from "./validate.js";
+import type { Key } from "../wording.js";
 
 /** What cannot be repaired goes on as it was sent, for the schema to coerce. */
 export function orAnyJson(

@@ -1,9 +1,14 @@
 // Types that are written in more than one way: naturally, in the forms of a
 // strict catalog, or under keys that a provider made us rename.
-import { show, type Key } from "./wording.js";
-import { isObject, type Decode, type Decoder, type Fields } from "./decoder.js";
+import { show, type Key } from "../wording.js";
+import {
+  isObject,
+  type Decode,
+  type Decoder,
+  type Fields,
+} from "../decoder.js";
 import { isNumber } from "./numbers.js";
-import { INVALID } from "./pass.js";
+import { INVALID } from "../pass.js";
 
 const isContainer = (value: unknown): boolean =>
   typeof value === "object" && value !== null;

@@ -1,4 +1,4 @@
-import { isEqual } from "./equality.js";
+import { isEqual } from "../values/equality.js";
 import {
   cutOff,
   JsonReader,
@@ -6,7 +6,7 @@ import {
   NUMBER,
   WORDS,
   type JsonFault,
-} from "./json-reader.js";
+} from "./reader.js";
 
 export type JsonReading =
   | {

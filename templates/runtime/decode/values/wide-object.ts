@@ -1,7 +1,7 @@
-import type { Decode, Decoder } from "./decoder.js";
+import type { Decode, Decoder } from "../decoder.js";
 import { own, patch, put, renamed } from "./forms.js";
-import { INVALID } from "./pass.js";
-import type { Key } from "./wording.js";
+import { INVALID } from "../pass.js";
+import type { Key } from "../wording.js";
 
 interface PropertyForms {
   /** For an optional property, the method that tells whether it is there. */

@@ -1,11 +1,11 @@
 // A model that writes an answer without a grammar strays further from the schema
 // than it does in a call. These repairs are led by the faults that decoding found.
-import type { Issue } from "../dispatch/calls.js";
-import type { AnswerParser } from "./answers.js";
-import { isObject, type Fields } from "./decoder.js";
-import { own } from "./forms.js";
-import type { Fault } from "./pass.js";
-import { keysOfPath, show, type Key, type Literal } from "./wording.js";
+import type { Issue } from "../../dispatch/calls.js";
+import type { AnswerParser } from "./parse-answer.js";
+import { isObject, type Fields } from "../decoder.js";
+import { own } from "../values/forms.js";
+import type { Fault } from "../pass.js";
+import { keysOfPath, show, type Key, type Literal } from "../wording.js";
 
 /** Holds an answer that is no object, since most APIs want an object. */
 export const ENVELOPE_KEY = "value";

@@ -1,10 +1,10 @@
 // Runs the project's own schemas. A decoder may see a value several times and
 // cannot wait, so it only marks the value; the schemas run once it has finished.
-import type { Issue, Parsed } from "../dispatch/calls.js";
-import { invalidArguments, type Rules, type Timing } from "./arguments.js";
-import { isObject, type Decoder, type Fields } from "./decoder.js";
-import { MAX_FAULTS } from "./pass.js";
-import { own, put } from "./forms.js";
+import type { Issue, Parsed } from "../../dispatch/calls.js";
+import { invalidArguments, type Rules, type Timing } from "../arguments.js";
+import { isObject, type Decoder, type Fields } from "../decoder.js";
+import { MAX_FAULTS } from "../pass.js";
+import { own, put } from "../values/forms.js";
 import {
   isPromise,
   runSchema,
@@ -12,7 +12,7 @@ import {
   Unfinished,
   type SchemaResult,
 } from "./schema-libraries.js";
-import type { Key } from "./wording.js";
+import type { Key } from "../wording.js";
 
 export interface Validator {
   /** A function, since the schema's module may not have loaded yet. */

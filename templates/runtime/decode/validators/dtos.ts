@@ -1,5 +1,5 @@
 // Runs a DTO class: its initialisers, and those of its decorators that no decoder can stand for.
-import type { Fields } from "./decoder.js";
+import type { Fields } from "../decoder.js";
 import {
   RUN_DTO,
   Unfinished,
