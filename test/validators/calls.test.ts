@@ -1,6 +1,7 @@
 import { generateText, isStepCount } from "ai";
 import { MockLanguageModelV4 } from "ai/test";
 import { beforeEach, expect, test } from "vitest";
+import { scriptedClient } from "../../src/testing/index.js";
 import { project } from "../support/project.js";
 
 const app = project({
@@ -29,8 +30,8 @@ const app = project({
     /** The reply. @answer */
     export type Reply = z.infer<typeof Shout>;`,
 });
-await app.generate("ai-sdk");
-const out = await app.load("ai-sdk");
+await app.generate("ai-sdk", "anthropic");
+const out = await app.load("ai-sdk", "anthropic");
 
 let checked;
 beforeEach(() => {
@@ -91,6 +92,30 @@ test("parseArguments cannot wait for a schema, and schemas can", async () => {
     issues: [{ message: "is taken", path: ["name"] }],
   });
   expect(checked).toEqual(["taken"]);
+});
+
+test("a paused run resumes from the arguments as they were sent", async () => {
+  const client = scriptedClient("anthropic", [
+    { calls: [{ id: "a", name: "shout", arguments: { word: "hi" } }] },
+    { text: "Done." },
+  ]);
+  const request = {
+    model: "test",
+    max_tokens: 9,
+    messages: [{ role: "user", content: "Hello" }],
+  };
+  const paused = await out.anthropic.run({ client, request });
+  expect(paused.pending).toMatchObject([{ arguments: { word: "hi!" } }]);
+  const messages = JSON.parse(JSON.stringify(paused.messages));
+  await out.anthropic.run({
+    client,
+    request: { ...request, messages },
+    approvals: { a: true },
+  });
+  expect(client.requests[1].messages.at(-1).content).toMatchObject([
+    { content: "hi!" },
+  ]);
+  expect(checked).toEqual(["hi", "hi"]);
 });
 
 async function throughSdk(

@@ -313,7 +313,12 @@ export class SchemaSearch {
     for (const declaration of this.#reading.symbolOf(name)?.declarations ?? [])
       if (
         !route.open.includes(declaration) &&
-        !ts.isTypeAliasDeclaration(declaration)
+        !ts.isTypeAliasDeclaration(declaration) &&
+        // A package's member, such as an ORM's `$inferSelect`, is long to search and has no schema.
+        !(
+          ts.isClassElement(declaration) &&
+          isInstalled(declaration.getSourceFile())
+        )
       )
         this.#visitDeclaration(declaration, {
           ...route,

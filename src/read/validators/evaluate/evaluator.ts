@@ -29,6 +29,10 @@ export class EvaluationFailure {
   }
 }
 
+const TOO_SLOW = new EvaluationFailure(
+  `it took more than ${TIME_LIMIT_SECONDS} seconds`,
+);
+
 /** Evaluates pieces of a project's code in another thread, and remembers the answers. */
 export class Evaluator {
   readonly #fs: TrackedFs;
@@ -40,7 +44,8 @@ export class Evaluator {
   readonly #answers = new Map<string, { answer: unknown; files: string[] }>();
   #thread:
     { worker: Worker; channel: Channel<EvaluationQuestions> } | undefined;
-  #timeout: EvaluationFailure | undefined;
+  /** The question that the thread is stuck on. */
+  #stuck: string | undefined;
 
   constructor(fs: TrackedFs, resolver: Resolver) {
     this.#fs = fs;
@@ -54,7 +59,7 @@ export class Evaluator {
       return read();
     } finally {
       void this.#thread?.worker.terminate();
-      this.#thread = this.#timeout = undefined;
+      this.#thread = this.#stuck = undefined;
     }
   }
 
@@ -76,7 +81,10 @@ export class Evaluator {
   ): ReturnType<EvaluationQuestions[Name]> | EvaluationFailure {
     const key = JSON.stringify([question, args]);
     if (this.#answers.has(key)) return this.#answers.get(key)!.answer as never;
-    if (this.#timeout) return this.#timeout;
+    if (this.#stuck)
+      return key === this.#stuck
+        ? TOO_SLOW
+        : new EvaluationFailure("an earlier one ran out of time");
     const { channel } = (this.#thread ??= this.#start([]));
     try {
       const answer = channel.ask(
@@ -92,10 +100,8 @@ export class Evaluator {
     } catch (error) {
       if (!(error instanceof TimedOut))
         return new EvaluationFailure((error as Error).message);
-      this.#timeout = new EvaluationFailure("an earlier one ran out of time");
-      return new EvaluationFailure(
-        `it took more than ${TIME_LIMIT_SECONDS} seconds`,
-      );
+      this.#stuck = key;
+      return TOO_SLOW;
     }
   }
 
