@@ -46,20 +46,30 @@ test("books nothing when the user declines", async (t) => {
   await next.getByText("Book Cedar?").waitFor();
 });
 
-test("an approval works once, and only for its user", async (t) => {
-  const page = await visit(t, app.url, "Asia/Kolkata");
-  await page.getByText("Book Cedar?").waitFor();
-  const post = async ({ request }, data) =>
-    (await request.post("/api/chat", { data })).status();
-  const [, id] = /pending\\":\[\{\\"id\\":\\"(\w+)/.exec(
-    await (await page.request.get("/")).text(),
-  );
-  const approval = { approvals: { [id]: true }, external: {} };
+test("an approval works once, and only for its user", async () => {
+  const [user, stranger] = await Promise.all([
+    browser.newContext(),
+    browser.newContext(),
+  ]);
+  const post = ({ request }, data) =>
+    request.post(`${app.url}/api/chat`, { data });
+  const status = async (who, data) => (await post(who, data)).status();
+  const nextPending = async (data) => {
+    const lines = (await (await post(user, data)).text()).trim().split("\n");
+    return JSON.parse(lines.at(-1)).pending[0];
+  };
+  const clock = await nextPending({ text: "A room, please" });
+  const external = { [clock.id]: "2100-01-01T09:00:00Z" };
+  const booking = await nextPending({ approvals: {}, external });
+  const approval = { approvals: { [booking.id]: true }, external: {} };
 
-  const stranger = await browser.newPage({ baseURL: app.url });
-  assert.equal(await post(stranger, approval), 409);
-  assert.equal(await post(page, { ...approval, messages: [] }), 400);
-  const twice = await Promise.all([post(page, approval), post(page, approval)]);
+  assert.equal(booking.label, "Booking Cedar");
+  assert.equal(await status(stranger, approval), 409);
+  assert.equal(await status(user, { ...approval, messages: [] }), 400);
+  const twice = await Promise.all([
+    status(user, approval),
+    status(user, approval),
+  ]);
   assert.deepEqual(twice.sort(), [200, 409]);
 });
 
