@@ -1,4 +1,5 @@
-// A DTO is a class whose fields have decorators of class-validator, class-transformer or Swagger.
+// A DTO is a class whose fields have decorators of class-validator, class-transformer or Swagger,
+// or an exported one that has only fields, some with initialisers.
 import { ts } from "ts-morph";
 import { matchesShape } from "../../../model/matches-shape.js";
 import {
@@ -43,7 +44,13 @@ export class Dto {
     symbols: ts.Symbol[],
   ): Dto | undefined {
     const isOverriding = type.isClass() && !!type.getBaseTypes()?.length;
-    if (!isOverriding && !symbols.some(isDecorated)) return undefined;
+    // With methods and no decorator, it is more likely a service than data.
+    const hasDefaults =
+      type.isClass() &&
+      symbols.some(initialiserOf) &&
+      !symbols.some(({ flags }) => flags & BEHAVIOUR);
+    if (!isOverriding && !hasDefaults && !symbols.some(isDecorated))
+      return undefined;
     const decorators = new Map(
       symbols.map((symbol) => [symbol, decoratorsOf(reader.reading, symbol)]),
     );
@@ -52,7 +59,9 @@ export class Dto {
       .some(
         (each) => each.family !== "class-transformer" || transformsInput(each),
       );
-    return isDto ? new Dto(reader, type, decorators) : undefined;
+    const dto =
+      isDto || hasDefaults ? new Dto(reader, type, decorators) : undefined;
+    return isDto || (dto && dto.#class) ? dto : undefined;
   }
 
   private constructor(
@@ -274,5 +283,16 @@ function isMadeOptional({ declarations, flags }: ts.Symbol): boolean {
 
 function initialiserOf(symbol: ts.Symbol): ts.Expression | undefined {
   const node = symbol.declarations?.find(ts.isPropertyDeclaration);
-  return isMadeOptional(symbol) ? undefined : node?.initializer;
+  const value = node?.initializer;
+  if (!value || isMadeOptional(symbol)) return undefined;
+  // `readonly kind = "card"` is a union's tag, which the model has to send.
+  const isTag =
+    ts.isStringLiteralLike(value) &&
+    !node.type &&
+    ts.getCombinedModifierFlags(node) & ts.ModifierFlags.Readonly;
+  const isConstant =
+    ts.isAsExpression(value) &&
+    ts.isStringLiteralLike(value.expression) &&
+    ts.isConstTypeReference(value.type);
+  return isTag || isConstant ? undefined : value;
 }

@@ -81,6 +81,8 @@ function familyOf(
   const file = declarations[0]!.getSourceFile();
   const known = PACKAGE.exec(file.fileName)?.[1];
   if (known) return known as Family;
+  // Projects that also run in a browser put a stand-in in its place.
+  if (/^ApiProperty(Optional)?$/.test(symbol!.name)) return "swagger";
   if (isInstalled(file) || file.isDeclarationFile)
     return IMPORTS_VALIDATION.test(file.text) ||
       (seen.size === 0 && /^Is[A-Z]/.test(symbol!.name))
