@@ -179,6 +179,28 @@ export function combineConstraints(
   return both;
 }
 
+/** The tags of which a value can have only one. */
+const SINGLE_TAGS = ["format", "choices"] as const;
+
+/** The same for tags that must all hold. Two that cannot are both kept, for `clashIn` to find. */
+export function combineTags(
+  inner: Constraints | undefined,
+  outer: Constraints | undefined,
+): Constraints | undefined {
+  const both = combineConstraints(inner, outer);
+  for (const name of SINGLE_TAGS) {
+    const [a, b] = [inner?.[name], outer?.[name]];
+    if (a && b && a !== b) both![name] = `${a} and @${name} ${b}`;
+  }
+  return both;
+}
+
+/** Such as "@format email and @format uuid". */
+export function clashIn(constraints: Constraints = {}): string | undefined {
+  const name = SINGLE_TAGS.find((each) => constraints[each]?.includes(" "));
+  return name && `@${name} ${constraints[name]}`;
+}
+
 /** Bounds that every allowed number lies on or between. */
 export function rangeOf(
   constraints: Constraints,

@@ -1,8 +1,10 @@
 import { posix } from "node:path";
 import type { Config } from "../config.js";
-import type { Diagnostic } from "../model/diagnostic.js";
+import { placeOf, type Diagnostic } from "../model/diagnostic.js";
 import type { ImportExtension } from "../model/tool.js";
 import { isInside, toPosix, type TrackedFs } from "../support/tracked-fs.js";
+import type { Outline } from "../support/outline.js";
+import { findSubclassGuards } from "./comments/subclass-guards.js";
 import { findUnusedGuards } from "./comments/unused-guards.js";
 import { checkImportPaths, importExtension } from "./program/import-style.js";
 import { findFiles, loadProjects } from "./program/tsconfig.js";
@@ -126,12 +128,24 @@ export class SourceReader {
     );
     const files = this.searchedFiles()
       .flat()
-      .filter(
-        (file) => this.#fs.outline(file)?.mentionsGuards && !broken.has(file),
+      .filter((file) => !broken.has(file));
+    const textsWhere = (test: (outline?: Outline) => unknown) =>
+      new Map(
+        files
+          .filter((file) => test(this.#fs.outline(file)))
+          .map((file) => [file, this.#fs.text(file)!]),
       );
-    return findUnusedGuards(
-      new Map(files.map((file) => [file, this.#fs.text(file)!])),
+    const inSubclasses = findSubclassGuards(
+      (base) => textsWhere((outline) => outline?.bases?.includes(base)),
       tools,
     );
+    const reported = new Set(inSubclasses.map(({ at }) => placeOf(at!)));
+    return [
+      ...inSubclasses,
+      ...findUnusedGuards(
+        textsWhere((outline) => outline?.mentionsGuards),
+        tools,
+      ).filter(({ at }) => !reported.has(placeOf(at!))),
+    ];
   }
 }

@@ -20,6 +20,8 @@ export interface Outline {
   globals?: string[];
   mentionsTools?: true;
   mentionsGuards?: true;
+  /** The names that its classes may extend, also under another name. */
+  bases?: string[];
 }
 
 /** Cheap to test on every file of a project. Catches `@Tool` and `@tools` too. */
@@ -28,6 +30,10 @@ export const MAY_HOLD_TOOLS = /@tools?(?![\w/.-])/i;
 export const MAY_HOLD_ANSWERS = /@answer(?![\w/(.-])/i;
 
 export const MAY_HOLD_GUARDS = /@(approval|context|hidden)(?![\w/(-])/i;
+
+export const HAS_SUBCLASS = /\bclass\b[^{]*\bextends\b/;
+
+const BASE_NAMES = /\bextends\s+[\w$.(]+|[{,]\s*[\w$]+ as /g;
 
 const COMMENT = String.raw`\/\/.*|\/\*[^]*?(?:\*\/|$)`;
 const GAP = String.raw`(?:\s|\/\/.*\n|\/\*[^*]*\*+(?:[^/*][^*]*\*+)*\/)*`;
@@ -143,6 +149,12 @@ export function outlineOf(path: string, text: string): Outline {
   if (MAY_HOLD_TOOLS.test(text) || MAY_HOLD_ANSWERS.test(text))
     outline.mentionsTools = true;
   if (MAY_HOLD_GUARDS.test(text)) outline.mentionsGuards = true;
+  if (HAS_SUBCLASS.test(text))
+    outline.bases =
+      text
+        .match(BASE_NAMES)
+        ?.join()
+        .match(/[\w$]+/g) ?? [];
   return outline;
 }
 

@@ -40,6 +40,21 @@ test("a chain of references that is too long is an error, where it would lose it
   expect(diagnostics[0].message).toMatch(/more than 1000 references/);
 });
 
+test("a chain of aliases that overflows the compiler's stack is an error at the tool", async () => {
+  const chain = Array.from(
+    { length: 5000 },
+    (_, i) => `type A${i} = A${i + 1};`,
+  );
+  const source = `${chain.join("\n")}\ntype A5000 = string;\n${tool("export function t(id: A0) {}")}`;
+  const { diagnostics } = await project({ "src/tools.ts": source }).inspect();
+  expect(diagnostics).toContainEqual(
+    expect.objectContaining({
+      fix: "Refer to the type at the end of the chain.",
+      at: expect.objectContaining({ line: expect.any(Number) }),
+    }),
+  );
+});
+
 test("a part is left out with a warning wherever it is repeated", async () => {
   const part = "{ s: string; n?: -1n }";
   const source = tool(

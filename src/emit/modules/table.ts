@@ -23,6 +23,7 @@ import type { DecoderWriter } from "../decoders/writer.js";
 import { ProjectionWriter } from "./projections.js";
 import { answerTypes } from "./answers.js";
 import { RuntimeImports } from "./runtime-imports.js";
+import { shownArguments } from "./shown-arguments.js";
 import { ToolFiles } from "./tool-files.js";
 import { toolTypes } from "./tool-types.js";
 
@@ -113,6 +114,11 @@ function entry(
   TOOL_FLAGS.forEach((flag) => set(flag, tool[flag]));
   set("timeout", tool.timeout);
   lines.push(`result: ${projections.of(tool.result, tool.name)},`);
+  const shown = shownArguments(tool.arguments);
+  if (shown)
+    lines.push(
+      `shownArguments: ${projections.of(shown, `${tool.name}Arguments`)},`,
+    );
   if (generator)
     lines.push(
       `progress: ${projections.of(generator.yields, `${tool.name}Progress`)},`,

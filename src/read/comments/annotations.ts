@@ -1,6 +1,6 @@
 import { ts } from "ts-morph";
 import {
-  combineConstraints,
+  combineTags,
   CONSTRAINTS,
   FORMATS,
   type Bound,
@@ -44,7 +44,7 @@ export function combineAnnotations(
   if (!outer || !inner) return outer ?? inner;
   return {
     description: joinText(outer.description, inner.description),
-    constraints: combineConstraints(inner.constraints, outer.constraints),
+    constraints: combineTags(inner.constraints, outer.constraints),
     default: outer.default === undefined ? inner.default : outer.default,
     hidden: outer.hidden || inner.hidden,
     context: outer.context || inner.context,
@@ -117,7 +117,7 @@ export class AnnotationReader {
         const sentence = sentenceAfter(tag);
         if (sentence) add(sentence);
         if (bound !== undefined)
-          notes.constraints = combineConstraints(notes.constraints, {
+          notes.constraints = combineTags(notes.constraints, {
             [tag.name]: bound,
           });
       }

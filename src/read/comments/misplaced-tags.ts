@@ -16,7 +16,7 @@ import type { ReadContext } from "../read-context.js";
 const RULE_TAGS: string[] = [...CONSTRAINT_NAMES, "requireAny"];
 
 const MENTION = new RegExp(
-  `(?<![\\w"'\`\\\\])@(${[...GUARD_TAGS, ...RULE_TAGS].join("|")})(?![\\w/-])`,
+  `(?<![\\w"'\`\\\\])@( *)(${[...GUARD_TAGS, ...RULE_TAGS].join("|")})(?![\\w/-])`,
   "gi",
 );
 
@@ -42,7 +42,8 @@ export function reportMisplacedTags(
   );
   let visited: Set<ts.Node> | undefined;
   for (const [file, offsets] of used)
-    for (const { 0: written, 1: word, index } of file.text.matchAll(MENTION)) {
+    for (const match of file.text.matchAll(MENTION)) {
+      const { 0: written, 1: gap, 2: word, index } = match;
       const name = word!;
       // With other capitals, `@Context()` is a decorator that a comment speaks of.
       const isMeant = GUARD_TAGS.includes(name.toLowerCase())
@@ -59,7 +60,14 @@ export function reportMisplacedTags(
         ...reading.visited,
         ...marks.map(({ node }) => node),
       ]);
-      if (owner && visited.has(owner)) report(reading, owner, name, index);
+      if (!owner || !visited.has(owner)) continue;
+      if (!gap) report(reading, owner, name, index);
+      else if (standsAsTag(lineBefore(file.text, index)))
+        reading.error(
+          reading.positionOf(file, index),
+          `${written} is not a tag, because of the space.`,
+          `Write @${name}.`,
+        );
     }
 }
 

@@ -7,15 +7,26 @@ import {
   type Diagnostic,
 } from "../../model/diagnostic.js";
 import { undocumentedArguments, type Tool } from "../../model/tool.js";
-import { MAY_HOLD_GUARDS } from "../../support/outline.js";
+import {
+  HAS_SUBCLASS,
+  MAY_HOLD_GUARDS,
+  MAY_HOLD_TOOLS,
+} from "../../support/outline.js";
 import { declarationOf } from "../tools/callee.js";
 import { functionOf, nameOf } from "../tools/syntax.js";
-import { isCommentedOut, lineBefore, standsAsTag } from "./comment-place.js";
+import {
+  isCommentedOut,
+  isInDoc,
+  lineBefore,
+  opensLine,
+  standsAsTag,
+} from "./comment-place.js";
 import { docRange, parseDoc } from "./doc-comment.js";
 import { ownerOf } from "./misplaced-tags.js";
 import { contextNames } from "./parameter-docs.js";
 
-const HAS_SUBCLASS = /\bclass\b[^{]*\bextends\b/;
+/** A word that a sentence goes on from. */
+const GOES_ON = /^@\w+( +[a-z]+){3}/;
 const BARE_TAG_ON_TYPE =
   /@context[\s*]*\/\s*(export\s+)?(interface|type|class)\s/y;
 
@@ -44,7 +55,10 @@ export function findUnusedGuards(
         (tag === "hidden" && !hasSubclass) ||
         BARE_TAG_ON_TYPE.test(text) ||
         !standsAsTag(before) ||
-        isCommentedOut(before)
+        isCommentedOut(before) ||
+        (!opensLine(before) &&
+          GOES_ON.test(text.slice(index, index + 80)) &&
+          !isInDoc(text, index))
       )
         continue;
       file ??= ts.createSourceFile(path, text, ts.ScriptTarget.Latest, true);
@@ -100,6 +114,8 @@ function unusedOnParameter(
       HAS_SUBCLASS.test(text) || parameters.length === all.length,
   );
   for (const name of names) {
+    // React's documentation tools use the tag too, as in `@context ThemeContext`.
+    if (/^[A-Z]\w*Context$/.test(name) && !all.includes(name)) continue;
     const isFilled = ({ parameters }: Tool) =>
       parameters[all.indexOf(name)]?.from.startsWith("argument");
     const hasName = (tool: Tool) =>
@@ -126,6 +142,18 @@ function unusedOnParameter(
       !tools.some(isSupplied)
     )
       return unreached(tag);
+    // On a class, the bare tag is about values of that type.
+    const isForTools = name ? /^[a-z_$]/.test(name) : !ts.isClassLike(owner);
+    if (
+      !declared &&
+      isForTools &&
+      MAY_HOLD_TOOLS.test(owner.getText()) &&
+      !tools.some(isSupplied)
+    )
+      return {
+        message: "@context names no parameter of the tools in here.",
+        fix: 'Write the names right after the tag, as in "@context userId".',
+      };
   }
   return undefined;
 }

@@ -12,7 +12,7 @@ import {
   type GeneratorPart,
 } from "../types/generators.js";
 import { LostTypes } from "../types/lost-types.js";
-import { Refusal } from "../types/problem.js";
+import { HOLDS_HIDDEN, Refusal } from "../types/problem.js";
 import { concealing } from "../types/result-objects.js";
 import type { ShapeReader } from "../types/shapes.js";
 import { functionOf, valueOf } from "./syntax.js";
@@ -72,7 +72,11 @@ function readOutput(
   if (type.flags & ts.TypeFlags.Never || membersOf(type).every(isUndefined))
     return undefined;
   const site = written && { node: written, scope: undefined };
-  let outcome = readSlot(reader, "", type, site);
+  const own = !part && !written && functionOf(declaration);
+  let outcome =
+    own && reader.hidden.isInferredFromHidden(own)
+      ? HOLDS_HIDDEN
+      : readSlot(reader, "", type, site);
   if (!(outcome instanceof Refusal)) {
     const lost = findLostTypes(reader, outcome, type, declaration, part);
     if (lost?.changesReading)

@@ -49,12 +49,24 @@ export function readTools(
   settings: ToolSettings,
 ): Tool[] {
   return marks.flatMap((mark) => {
-    const candidate = identify(
-      readers.arguments.reading,
-      mark,
-      settings.naming,
-    );
-    return candidate ? readTool(readers, candidate, settings) : [];
+    try {
+      const candidate = identify(
+        readers.arguments.reading,
+        mark,
+        settings.naming,
+      );
+      return candidate ? readTool(readers, candidate, settings) : [];
+    } catch (error) {
+      // The checker recurses once for each link in a chain of types.
+      if (!/call stack size/.test(String(error))) throw error;
+      const { reading } = readers.arguments;
+      reading.error(
+        reading.positionOf(mark.node, mark.tag.offset),
+        "This tool's types are nested too deeply to read.",
+        "Refer to the type at the end of the chain.",
+      );
+      return [];
+    }
   });
 }
 

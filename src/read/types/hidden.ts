@@ -6,8 +6,10 @@ import {
   operandOfKeyof,
 } from "../program/compiler-internals.js";
 import { isInstalled, membersOf } from "../read-context.js";
+import { annotationsBehind } from "./annotated-sources.js";
 import { isExcluded } from "./exclude.js";
 import { isPrivate, notesOfProperty } from "./members.js";
+import { prismaFieldOf } from "./prisma.js";
 import type { TypeSite } from "./scopes.js";
 import type { ShapeReader } from "./shapes.js";
 import { argumentOf, siteOf } from "./type-origin.js";
@@ -22,10 +24,13 @@ interface Sources {
   words: string[];
 }
 
+const HIDDEN_ALIAS = /@hidden\b(?:[^*]|\*(?!\/))*\*\/\s*(export\s+)?type\s/;
+
 export class HiddenProperties {
   readonly #reader: ShapeReader;
   readonly #verdicts = new Map<ts.Symbol, boolean>();
   readonly #sources = new Map<ts.Type, Sources>();
+  #hasHiddenAliases: boolean | undefined;
 
   constructor(reader: ShapeReader) {
     this.#reader = reader;
@@ -65,8 +70,28 @@ export class HiddenProperties {
     const { declarations = [] } = property;
     return (
       !!notesOfProperty(this.#reader, declarations, property)?.hidden ||
-      declarations.some((each) =>
-        this.#isOfHiddenType(siteOf(each, undefined), new Set()),
+      declarations.some((each) => {
+        const field = prismaFieldOf(each);
+        return (
+          (field && this.#reader.notes.of(field)?.hidden) ||
+          this.#isOfHiddenType(siteOf(each, undefined), new Set()) ||
+          this.isInferredFromHidden(each)
+        );
+      })
+    );
+  }
+
+  /** Whether a declaration with no written type gets a value of a `@hidden` alias. */
+  isInferredFromHidden(declaration: ts.Node): boolean {
+    const { reading, isResult } = this.#reader;
+    if (!isResult || (declaration as ts.PropertySignature).type) return false;
+    this.#hasHiddenAliases ??= reading.program
+      .getSourceFiles()
+      .some((file) => !isInstalled(file) && HIDDEN_ALIAS.test(file.text));
+    return (
+      this.#hasHiddenAliases &&
+      annotationsBehind(reading, declaration).some((node) =>
+        this.#isOfHiddenType({ node, scope: undefined }, new Set()),
       )
     );
   }

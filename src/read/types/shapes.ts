@@ -1,6 +1,7 @@
 import { ts } from "ts-morph";
 import {
-  combineConstraints,
+  clashIn,
+  combineTags,
   CONSTRAINTS,
   listConstraints,
   type Constraints,
@@ -273,6 +274,13 @@ export class ShapeReader {
 
   /** Applies each constraint to the shape, or the members of a union, that it fits. */
   constrain(shape: Shape, constraints: Constraints): ShapeOrRefusal {
+    const clash = clashIn(combineTags(shape.constraints, constraints));
+    if (clash)
+      return Refusal.of(
+        `has both ${clash}, and only one can hold`,
+        "Remove one of them, or use a plain string in place of the alias.",
+        { fatal: true },
+      );
     const { choices, ...others } = constraints;
     if (choices && shape.kind === "array") {
       const items = this.constrain(shape.items, { choices });
@@ -280,9 +288,12 @@ export class ShapeReader {
       return this.constrain({ ...shape, items }, others);
     }
     if (shape.kind === "union") {
-      const members = shape.members
+      const outcomes = shape.members
         .map((member) => this.constrain(member, constraints))
-        .filter((outcome): outcome is Shape => !(outcome instanceof Refusal));
+        .filter((outcome) => outcome !== NO_LITERAL_LEFT);
+      const refusal = outcomes.find((outcome) => outcome instanceof Refusal);
+      if (refusal) return refusal;
+      const members = outcomes as Shape[];
       if (members.length > 1) return this.intern({ ...shape, members });
       const { validators = members[0]?.validators } = shape;
       return members[0]
@@ -304,7 +315,7 @@ export class ShapeReader {
     if (!own) return this.intern(shape);
     return this.intern({
       ...shape,
-      constraints: combineConstraints(shape.constraints, own),
+      constraints: combineTags(shape.constraints, own),
     });
   }
 

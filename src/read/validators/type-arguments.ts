@@ -1,5 +1,6 @@
 // Finds what a type parameter stands for where the reader has no binding for it.
 import { ts } from "ts-morph";
+import { overriddenBy } from "../tools/guards/contracts.js";
 import type { ReadContext } from "../read-context.js";
 import {
   isReference,
@@ -75,7 +76,9 @@ export function contextualParameter(
   const { parent } = parameter;
   const type = ts.isExpression(parent)
     ? checker.getContextualType(parent)
-    : undefined;
+    : overriddenBy(checker, parent).types.find(
+        (each) => each.getCallSignatures()[0],
+      );
   const [signature] = type?.getNonNullableType().getCallSignatures() ?? [];
   const found =
     signature?.parameters[parent.parameters.indexOf(parameter)]

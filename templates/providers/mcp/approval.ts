@@ -1,6 +1,6 @@
 // Asks the client's user about an `@approval` call, through elicitation.
 import type { AnyTools, ParsedCall } from "../../runtime/dispatch/options.js";
-import { toJson } from "../../runtime/results/json.js";
+import { showArguments } from "../../runtime/dispatch/shown-arguments.js";
 import type { Capabilities, Elicited, SdkRequest } from "./request.js";
 
 /** As much of the SDK's `Server` as asking takes. */
@@ -45,7 +45,7 @@ export async function askClient(
 
 /** A form with no fields: accepting it is the approval. */
 function form(call: ParsedCall<AnyTools>): object {
-  const shown = JSON.stringify(toJson(call.arguments), null, 2);
+  const shown = JSON.stringify(showArguments(call.arguments), null, 2);
   return {
     mode: "form",
     message: `Allow ${call.name} to run with these arguments?\n${shown}`,

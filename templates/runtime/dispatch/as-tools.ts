@@ -15,6 +15,7 @@ import { isOffered } from "./lookup.js";
 import type { NameOrGroup, NeededOptions } from "./needs.js";
 import type { AnyOptions, MiddlewareList } from "./options.js";
 import { requireKeys, type Ready } from "./prepare.js";
+import { noteShown } from "./shown-arguments.js";
 import type { ToolEntry, Toolset, ToolTable } from "./table.js";
 
 export type AsToolsOptions<T extends Toolset, Only = NameOrGroup<T>> = {
@@ -37,7 +38,10 @@ export function exportTools(
     if (!isOffered(name, entry, only)) return [];
     const check = (raw: unknown) => {
       requireKeys(name, "choices", entry.choices, choices);
-      return parseEventually(entry, raw, options);
+      const parsing = parseEventually(entry, raw, options);
+      return "then" in parsing
+        ? parsing.then((parsed) => noteShown(entry, parsed))
+        : noteShown(entry, parsing);
     };
     const shown = entry.choices ? withChoices(schema, choices) : schema;
     const flags = EXTRA_FLAGS.filter((flag) => entry[flag]);

@@ -1,4 +1,3 @@
-import { toJson } from "../results/json.js";
 import type { ToolCall, ToolResult } from "./calls.js";
 import { CallQueue } from "./dispatch.js";
 import { labeller } from "./labels.js";
@@ -11,6 +10,7 @@ import {
   type Prepared,
   type Ready,
 } from "./prepare.js";
+import { showArguments } from "./shown-arguments.js";
 import type { Toolset, ToolTable } from "./table.js";
 
 /** A call that awaits approval, or with `external` its result from elsewhere. */
@@ -30,7 +30,7 @@ function toPending(
   const pending = { ...call, label, ...extra };
   // Otherwise a `Set` would be shown for approval as `{}`, and a `bigint` would throw.
   return Object.defineProperty(pending, "toJSON", {
-    value: () => ({ ...pending, arguments: toJson(pending.arguments) }),
+    value: () => ({ ...pending, arguments: showArguments(pending.arguments) }),
   });
 }
 

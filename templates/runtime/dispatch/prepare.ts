@@ -12,6 +12,7 @@ import {
 } from "./failures.js";
 import { isOffered, toolName, unknownTool } from "./lookup.js";
 import type { AnyOptions, AnyTools, ParsedCall } from "./options.js";
+import { noteShown } from "./shown-arguments.js";
 import type { ToolEntry, ToolTable } from "./table.js";
 
 export interface Ready {
@@ -56,7 +57,8 @@ export function prepare(
     if (!check) return toPrepared(decoded);
     const checking = attempt(() => check(decoded.value));
     return unlessAborted(options.signal, checking).then(
-      (checked) => (checked ? toPrepared(checked) : cancelledEarly(about)),
+      (checked) =>
+        checked ? toPrepared(noteShown(entry, checked)) : cancelledEarly(about),
       (cause) => threw(about, cause),
     );
   } catch (cause) {

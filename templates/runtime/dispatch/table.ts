@@ -60,6 +60,8 @@ export interface ToolEntry<Arguments = unknown, Context = unknown> {
   result?: Projection;
   /** The same for each value that it yields. */
   progress?: Projection;
+  /** What others see of its parsed arguments, where those may hold hidden values. */
+  shownArguments?: Projection;
   /** The request brought this tool, so `only` does not apply to it. */
   extra?: true;
   /** For an extra tool, unless the request itself describes it. */

@@ -2,6 +2,7 @@
 import { toOutput } from "../results/result.js";
 import { watchAbort } from "./abort.js";
 import type { MiddlewareWith } from "./options.js";
+import { showArguments } from "./shown-arguments.js";
 import type { Toolset } from "./table.js";
 
 interface Span {
@@ -58,7 +59,9 @@ export function traceCalls<T extends Toolset>(
       // A function that ignores its signal must not keep the span open.
       const unwatch = watchAbort(signal, () => failWith(signal.reason));
       try {
-        capture("arguments", () => toOutput(call.arguments, undefined));
+        capture("arguments", () =>
+          toOutput(showArguments(call.arguments), undefined),
+        );
         const value = await next();
         capture("result", () => call.outputOf(value));
         return value;

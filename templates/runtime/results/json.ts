@@ -43,10 +43,8 @@ export function writeJson(
 }
 
 /** Parsed arguments as JSON again, with a `Map` or a `bigint` as the model sends it. */
-export function toJson(value: unknown): Json {
-  return JSON.parse(
-    writeJson(value, verbatim, Infinity).text || "null",
-  ) as Json;
+export function toJson(value: unknown, shown: Projection = verbatim): Json {
+  return JSON.parse(writeJson(value, shown, Infinity).text || "null") as Json;
 }
 
 /** The keys that each object hides where its type is declared. */

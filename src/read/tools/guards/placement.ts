@@ -1,15 +1,30 @@
 import { ts } from "ts-morph";
 import {
+  combineTags,
+  listConstraints,
+  type Constraints,
+} from "../../../model/constraints.js";
+import {
   combineAnnotations,
   type ValueAnnotations,
 } from "../../comments/annotations.js";
-import { isInstalled, type ReadContext } from "../../read-context.js";
+import {
+  isInstalled,
+  membersOf,
+  type ReadContext,
+} from "../../read-context.js";
 import { isObjectType } from "../../types/hidden.js";
 import { notesOfProperty } from "../../types/members.js";
 import type { ShapeReader } from "../../types/shapes.js";
+import { siteOf, type TypeOrigin } from "../../types/type-origin.js";
+import { sidesOf } from "../../validators/schema-values.js";
 import { contextParameter, suppliedByType } from "../context-parameters.js";
 import type { SignatureParameter } from "../signature-parameters.js";
 import type { Route } from "./routes.js";
+
+/** The names of class-validator's decorators, less those that only repeat the type. */
+const RULE_DECORATOR =
+  /^@(Is(?!(String|Number|Boolean|Array|Optional)\()[A-Z]|Min|Max|Length|Matches|Array[A-Z]|Validate(?!Nested))/;
 
 /** A parameter of one of a tool's definitions. */
 interface Counterpart {
@@ -144,8 +159,33 @@ export class Placement {
     const target = this.#targetOf(counterpart);
     if (!target || target.supplied) return;
     const annotationsOf = (property: ts.Symbol | undefined) =>
-      property &&
-      notesOfProperty(this.#reader, property.declarations ?? [], property);
+      property?.declarations?.[0] &&
+      combineAnnotations(
+        notesOfProperty(this.#reader, property.declarations, property),
+        this.#originOf(property.declarations[0]).notes,
+      );
+    // A wrapper may run the schema itself.
+    const losesSchema = (theirs: ts.Node, ours: ts.Node | undefined) =>
+      counterpart.route.kind === "direct" &&
+      theirs !== ours &&
+      (!ours || !!(ours as ts.PropertySignature).type) &&
+      this.#hasSchema(theirs) &&
+      !(ours && this.#hasSchema(ours));
+    const refuse = (subject: string, guarded: ts.Node) =>
+      this.#refuse(
+        `${subject} cannot follow it to ${this.#reader.tool}, which declares that parameter with another type.`,
+        "Use the same type in both places, or repeat the rules on the tool's own type.",
+        guarded,
+      );
+    const { name = "its parameter", declaration: whole } =
+      counterpart.parameter;
+    // One object type has one schema, however it is written.
+    const isSame =
+      whole === target.own ||
+      (isObjectType(target.type()) &&
+        target.type() === counterpart.parameter.type());
+    if (!isSame && losesSchema(whole, target.declaration))
+      return refuse(`The schema of \`${name}\``, whole);
     const seen = new Set<ts.Type>();
     const within = new Set<ts.Node>();
     const compare = (guarded: ts.Type, restated: ts.Type): void => {
@@ -171,12 +211,10 @@ export class Placement {
           continue;
         const [wanted, kept] = [annotationsOf(property), annotationsOf(own)];
         if (kept?.hidden) continue;
-        if (wanted?.hidden || (wanted?.constraints && !kept?.constraints))
-          this.#refuse(
-            `The tags of \`${property.name}\` cannot follow it to ${this.#reader.tool}, which declares that parameter with another type.`,
-            "Use the same type in both places, or repeat the tags on the tool's own type.",
-            declaration,
-          );
+        if (wanted?.hidden || asksMore(wanted?.constraints, kept?.constraints))
+          refuse(`The tags of \`${property.name}\``, declaration);
+        else if (losesSchema(declaration, own?.declarations?.[0]))
+          refuse(`The schema of \`${property.name}\``, declaration);
         // A generic that grows as it nests would never repeat.
         else if (own && !within.has(declaration)) {
           within.add(declaration);
@@ -189,6 +227,28 @@ export class Placement {
       }
     };
     compare(counterpart.parameter.type(), target.type());
+  }
+
+  #originOf(declaration: ts.Node): TypeOrigin {
+    return this.#reader.source.follow(siteOf(declaration, undefined));
+  }
+
+  /** Whether a parameter or a property has rules from a schema or from class-validator. */
+  #hasSchema(declaration: ts.Node): boolean {
+    const { schemas } = this.#reader;
+    const decorators =
+      ts.isPropertyDeclaration(declaration) && ts.getDecorators(declaration);
+    if (
+      decorators &&
+      decorators.some((each) => RULE_DECORATOR.test(each.getText()))
+    )
+      return true;
+    if (!schemas) return false;
+    const { checker } = this.#context;
+    const type = checker.getTypeAtLocation(declaration);
+    return ts.isObjectLiteralElement(declaration)
+      ? !!sidesOf(checker, type)
+      : !!schemas.find(membersOf(type), this.#originOf(declaration));
   }
 
   #refuse(message: string, fix: string, guarded: ts.Node): void {
@@ -204,4 +264,13 @@ export class Placement {
       },
     });
   }
+}
+
+function asksMore(
+  wanted: Constraints | undefined,
+  kept: Constraints | undefined,
+): boolean {
+  return listConstraints(combineTags(kept, wanted)).some(
+    ([name, bound]) => kept?.[name] !== bound,
+  );
 }
