@@ -10,6 +10,7 @@ import {
 import { basename, dirname, resolve } from "node:path";
 import { DiagnosticError } from "../model/diagnostic.js";
 import { outlineOf, type Outline } from "./outline.js";
+import { shownPath } from "./shown-path.js";
 import type { SourceSet } from "./source-set.js";
 
 export interface Listing {
@@ -55,7 +56,7 @@ function asPrefix(path: string): string {
 
 export const notUtf8 = (path: string): DiagnosticError =>
   new DiagnosticError({
-    message: `${path} is not UTF-8 text.`,
+    message: `${shownPath(path)} is not UTF-8 text.`,
     fix: "Save it again as UTF-8. Windows PowerShell's `>` writes UTF-16; `| Set-Content -Encoding utf8` does not.",
   });
 

@@ -304,7 +304,7 @@ describe("nothing is lost", () => {
     [
       "src/more.ts",
       Buffer.from(`\uFEFF${TOOLS}`, "utf16le"),
-      /more\.ts is not UTF-8/,
+      /error: src.more\.ts is not UTF-8/,
     ],
     ["src/tools.ts", "export {};", /No function is marked @tool/],
     ["tsconfig.json", '{ "include": [ }', /tsconfig\.json:1:\d+ error/],
