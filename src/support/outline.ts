@@ -16,7 +16,7 @@ export interface Outline {
   augments?: string[];
   /** The modules that it declares from scratch with `declare module`. */
   declares?: string[];
-  /** Present if it declares globals: those that may merge with another file's. */
+  /** Present if it declares globals: the declarations that may be among them. */
   globals?: string[];
   mentionsTools?: true;
   mentionsGuards?: true;
@@ -142,7 +142,7 @@ export function outlineOf(path: string, text: string): Outline {
     else if (!modules.some(([found]) => found === name))
       modules.push([name, false]);
   hasGlobals ||= !isModule && (hasStatements || isStatement(text.slice(end)));
-  if (hasGlobals) outline.globals = mergingDeclarations(text);
+  if (hasGlobals) outline.globals = declarationsIn(text);
   for (const [name, isNested] of modules)
     (outline[isModule || isNested ? "augments" : "declares"] ??= []).push(name);
   if (path.includes("/node_modules/")) return outline;
@@ -159,8 +159,10 @@ export function outlineOf(path: string, text: string): Outline {
 }
 
 /** Such as `interface Window`. It does no harm that some are not global, or are prose. */
-export function mergingDeclarations(text: string): string[] {
-  const found = text.match(/\b(?:interface|namespace|function)\s+[\w$]+/g);
+export function declarationsIn(text: string): string[] {
+  const found = text.match(
+    /\b(?:interface|namespace|function|class|enum|type|var|let|const|import)\s+[\w$]+/g,
+  );
   return [...new Set(found)];
 }
 

@@ -479,4 +479,34 @@ export const AWKWARD_PROJECTS = {
     options: { lib: undefined, types: ["node"] },
     closed: /globals|meta/,
   },
+  "a generic alias, whose name the checker also looks for among the globals": {
+    files: {
+      "src/box.ts":
+        "export type Box<T> = { gift: T }; export type Boxed = Box<string>;",
+      ...takes("Boxed", `import type { Boxed } from "./box.js";`),
+    },
+    options: { lib: undefined, types: ["node"] },
+    closed: /globals/,
+  },
+  "a global with the name of another file's generic alias": {
+    files: {
+      "src/env.d.ts": "type Box = { gift: boolean };",
+      "src/other.ts": "type Box<T> = { other: T }; export type Other = Box<1>;",
+      ...takes("[Other, Box]", `import type { Other } from "./other.js";`),
+    },
+  },
+  "a package that passes on a name from a file not yet open": {
+    files: {
+      ...installed("kit", `import * as all from "./all.js"; export { all };`, {
+        "all.d.ts": `export { Order } from "./order.js";`,
+        "order.d.ts": GIFT,
+      }),
+      "src/unused.ts": "export const unused = 1;",
+      ...takes(
+        "all.Order",
+        `import type { all } from "kit"; import { unused } from "./unused.js";`,
+      ),
+    },
+    closed: /unused/,
+  },
 };

@@ -134,3 +134,39 @@ type Made = Renamed<keyof Row>;`;
     .flatMap((input) => internals.operandOfKeyof(input)?.symbol.name ?? []);
   expect([keys, operands]).toEqual([["a"], ["Row"]]);
 });
+
+test("after settleSymlinks, naming a module looks at no other import", () => {
+  const texts = { "/a.ts": `import "./b"; export {};`, "/b.ts": "export {};" };
+  const looksAfter = (prepare) => {
+    let looks = 0;
+    const host = {
+      ...ts.createCompilerHost({}),
+      getSourceFile: (path, options) =>
+        ts.createSourceFile(path, texts[path], options),
+      resolveModuleNameLiterals: () => [
+        {
+          get resolvedModule() {
+            return void looks++;
+          },
+        },
+      ],
+    };
+    const program = ts.createProgram(
+      Object.keys(texts),
+      { noLib: true, types: [] },
+      host,
+    );
+    const checker = program.getTypeChecker();
+    prepare(program);
+    looks = 0;
+    checker.symbolToString(
+      checker.getSymbolAtLocation(program.getSourceFile("/b.ts")),
+      program.getSourceFile("/a.ts"),
+    );
+    return looks;
+  };
+  expect([
+    looksAfter(() => {}) > 0,
+    looksAfter(internals.settleSymlinks),
+  ]).toEqual([true, 0]);
+});

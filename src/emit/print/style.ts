@@ -13,8 +13,8 @@ const PREAMBLE = `// ${HEADER}
 /** Characters that take exactly one column, so that we can measure lines ourselves. */
 const NOT_NARROW = /[^\n\t -~\u00a0-\u02ff\u0370-\u0482\u2010-\u2027\u20ac]/;
 
-/** Under other options than the defaults, how many statements Prettier is given. */
-const MAX_FORMATTED = 600;
+/** Laying out more statements would slow a large catalog, whose decoders nobody reads. */
+const MAX_WRAPPED = 600;
 
 /** A plugin may move code or drop unused imports, so it must see the whole file. */
 const needsWholeFile = (options: Options): boolean =>
@@ -49,11 +49,10 @@ export async function styleModule(
   const parts = filled.map(async (section) => {
     let code: string;
     if ("code" in section) code = section.code;
-    else if (!section.wrap) return styleBulk(section.bulk, options);
+    else if (!section.wrap || section.bulk.length > MAX_WRAPPED)
+      return styleBulk(section.bulk, options);
     else if (!own && !needsWholeFile(options))
       return section.bulk.map(wrapOrHide).join("\n\n");
-    else if (section.bulk.length > MAX_FORMATTED)
-      return styleBulk(section.bulk.map(wrapped), options);
     else code = section.bulk.map(({ text }) => text).join("\n\n");
     return own ? (await formatter.format(code, own, path)).trimEnd() : code;
   });
@@ -62,10 +61,6 @@ export async function styleModule(
     ? formatter.format(text, options, path)
     : withLineEnds(text, options);
 }
-
-const wrapped = ({ text }: Statement): Statement => ({
-  text: wrapStatement(text) ?? text,
-});
 
 const wrapOrHide = ({ text }: Statement): string =>
   wrapStatement(text) ?? `// prettier-ignore\n${text}`;

@@ -44,6 +44,14 @@ export function pathsBase(options: ts.CompilerOptions): string {
   return (options.baseUrl ?? options.pathsBasePath) as string;
 }
 
+/**
+ * To name a module in a message, the checker first looks at every import of
+ * the program, once. This has it do so now, when that is not taken for a need.
+ */
+export function settleSymlinks(program: ts.Program): void {
+  (program as ts.Program & { getSymlinkCache(): unknown }).getSymlinkCache();
+}
+
 /** What the checker made a property from. */
 export interface PropertyLinks {
   /** The properties that it copies or merges, as a spread does. */

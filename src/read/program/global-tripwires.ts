@@ -2,7 +2,7 @@
 // and few signatures need them. So globals are held back, and each use that
 // could reach one is turned into an import, which the checker is seen to follow.
 import { ts } from "ts-morph";
-import { mergingDeclarations } from "../../support/outline.js";
+import { declarationsIn } from "../../support/outline.js";
 import { isHostLibrary, LIBRARY_FOLDER, libraryText } from "./library.js";
 import type { Survey } from "./survey.js";
 
@@ -15,10 +15,14 @@ export class GlobalTripwires {
   readonly files = new Map<string, string>();
   /** The language's namespaces and functions that the globals add to. */
   readonly #extended = new Set<string>();
-  readonly #names = new Set(["undefined", "globalThis", "arguments"]);
+  /** Each name that is held back may be among these, and so may words of prose. */
+  readonly #heldBack = new Set<string>();
+  /** The names in the covered files. JSX uses these two without naming them. */
+  readonly #names = new Set(["JSX", "React"]);
+  readonly #genericAliases = new Set<string>();
   readonly #covered = new WeakSet<ts.SourceFile>();
 
-  /** Takes the language's own library, and the merging declarations of what is held back. */
+  /** Takes the language's own library, and the declarations of what is held back. */
   constructor(library: readonly ts.SourceFile[], heldBack: string[]) {
     const declared = new Set(
       library.flatMap(({ statements }) =>
@@ -26,11 +30,15 @@ export class GlobalTripwires {
       ),
     );
     const interfaces = new Set<string>();
-    for (const [keyword, name] of heldBack.map((each) => each.split(/\s+/)))
-      if (declared.has(name!))
-        (keyword === "interface" ? interfaces : this.#extended).add(name!);
+    for (const [keyword, name] of heldBack.map((each) => each.split(/\s+/))) {
+      this.#heldBack.add(name!);
+      if (!declared.has(name!)) continue;
+      if (keyword === "interface") interfaces.add(name!);
+      else if (keyword === "namespace" || keyword === "function")
+        this.#extended.add(name!);
+    }
     // The checker looks at an interface's bases as soon as it needs a member.
-    this.#addFile([
+    this.#setFile("interfaces", [
       `type __Globals = import("${GLOBALS_MODULE}").Globals;`,
       ...Array.from(
         interfaces,
@@ -44,11 +52,11 @@ export class GlobalTripwires {
    * globals in a way that no wire would show.
    */
   cover(files: readonly ts.SourceFile[]): boolean {
-    // JSX uses these without naming them.
-    const found = new Set(["JSX", "React"]);
     const visit = (node: ts.Node): void => {
+      if (ts.isTypeAliasDeclaration(node) && node.typeParameters)
+        this.#genericAliases.add(node.name.text);
       if (!ts.isIdentifier(node)) ts.forEachChild(node, visit);
-      else if (!isReserved(node)) found.add(node.text);
+      else if (!isReserved(node)) this.#names.add(node.text);
     };
     for (const file of files) {
       // JavaScript has its types in comments.
@@ -56,21 +64,24 @@ export class GlobalTripwires {
       if (!this.#covered.has(file)) visit(file);
       this.#covered.add(file);
     }
-    const fresh = [...found].filter((name) => !this.#names.has(name));
-    for (const name of fresh) this.#names.add(name);
+    // The checker also looks for a generic alias's name among the globals, at each use.
+    const wired = [...this.#names].filter(
+      (name) => this.#heldBack.has(name) || !this.#genericAliases.has(name),
+    );
     // `export as namespace` makes a global only of a name that has none yet.
-    if (fresh.length > 0)
-      this.#addFile([
-        `import globals = require("${GLOBALS_MODULE}");`,
-        "export = globals;",
-        ...fresh.map((name) => `export as namespace ${name};`),
-      ]);
-    return !fresh.some((name) => this.#extended.has(name));
+    this.#setFile("names", [
+      `import globals = require("${GLOBALS_MODULE}");`,
+      "export = globals;",
+      ...wired.map((name) => `export as namespace ${name};`),
+    ]);
+    return !wired.some((name) => this.#extended.has(name));
   }
 
-  #addFile(lines: string[]): void {
-    const path = `${LIBRARY_FOLDER}/tripwires-${this.files.size}.d.ts`;
-    this.files.set(path, lines.join("\n"));
+  #setFile(name: string, lines: string[]): void {
+    this.files.set(
+      `${LIBRARY_FOLDER}/tripwires-${name}.d.ts`,
+      lines.join("\n"),
+    );
   }
 }
 
@@ -94,7 +105,7 @@ export function heldBackDeclarations(
   return [
     ...paths
       .filter(isHostLibrary)
-      .flatMap((path) => mergingDeclarations(libraryText(path))),
+      .flatMap((path) => declarationsIn(libraryText(path))),
     ...globals.flatMap((file) => survey.outlineOf(file).globals ?? []),
   ];
 }
@@ -102,5 +113,8 @@ export function heldBackDeclarations(
 /** Such a word can name a property, but nothing global. */
 function isReserved(name: ts.Identifier): boolean {
   const kind = ts.identifierToKeywordKind(name);
-  return !name.text || kind! <= ts.SyntaxKind.LastReservedWord;
+  return (
+    /^(|undefined|globalThis|arguments)$/.test(name.text) ||
+    kind! <= ts.SyntaxKind.LastReservedWord
+  );
 }

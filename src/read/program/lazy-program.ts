@@ -3,6 +3,7 @@ import { counted } from "../../model/wording.js";
 import { shownPath } from "../../support/shown-path.js";
 import { isInPackage } from "../../support/tracked-fs.js";
 import { resolveLiteral } from "./compiler-host.js";
+import { settleSymlinks } from "./compiler-internals.js";
 import {
   GLOBALS_MODULE,
   GlobalTripwires,
@@ -44,6 +45,8 @@ export class LazyProgram {
   #tripwires: GlobalTripwires | undefined;
   /** The files that the checker went to from each, in the last attempt. */
   #followed = new Map<string, Set<string>>();
+  /** How many files were open when the attempt began. */
+  #openAtStart = 0;
   #phase: "creating" | "reading" | "done" = "done";
 
   constructor(survey: Survey, resolver: Resolver, host: ts.CompilerHost) {
@@ -70,7 +73,8 @@ export class LazyProgram {
     try {
       for (;;) {
         const program = this.#complete();
-        const size = this.opened.size;
+        settleSymlinks(program);
+        const size = (this.#openAtStart = this.opened.size);
         const isComplete = () => this.opened.size === size;
         this.#followed = new Map();
         this.#phase = "reading";
@@ -193,8 +197,12 @@ export class LazyProgram {
     if (this.#phase === "done")
       throw new Error("The checker was used after reading had ended.");
     const [{ text: specifier }, { fileName: from }] = [literal, importer];
-    if (specifier === GLOBALS_MODULE)
-      return void this.#openGlobals("a type uses one");
+    if (specifier === GLOBALS_MODULE) {
+      // Past a closed import, the checker looks for that file's names among the globals.
+      if (this.opened.size === this.#openAtStart)
+        this.#openGlobals("a type uses one");
+      return undefined;
+    }
 
     const reason = `${shownPath(from)} needs "${specifier}"`;
     // An ambient module comes before any file.
