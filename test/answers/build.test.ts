@@ -42,11 +42,14 @@ test("a project of answers alone is formatted and typed, and cannot drift", asyn
   expect(app.compile()).toContain("parse.ts");
 });
 
-test("list and diff know answers", () => {
+test("list, convert and diff know answers", () => {
   const app = answersProject();
   expect(app.cli().status).toBe(0);
   expect(app.cli("list").stdout).toMatch(/Triage +\| src\/answers.ts:4 /);
   app.write("saved.json", app.read(`${OUT}/catalog.json`));
+  expect(app.cli("convert", "saved.json", "--to", "openai").stderr).toContain(
+    "The answer Triage is left out",
+  );
   const edited = ANSWERS.replace('"low" | ', "").replace(
     "type Mood",
     "type Temper",
@@ -99,13 +102,13 @@ export type Unmarked = string;`;
 test("a schema library's checks hold for an answer, through `extends` too", async () => {
   const app = project({
     "src/answers.ts": `import { z } from "zod";
-      export const review = z.object({ stars: z.number().max(5), slug: z.string().refine(async (s) => s !== "taken") });
+      export const review = z.object({ stars: z.number().max(5), slug: z.string().refine(async (s) => s === "hang" ? new Promise(() => {}) : s !== "taken") });
       /** @answer */
       export interface Review extends z.infer<typeof review> { final: boolean }`,
   });
   await app.generate("openai");
   const { openai } = await app.load("openai");
-  const slugs = ["taken", "free"];
+  const slugs = ["taken", "free", "hang"];
   const client = ({ response_format: format }) => {
     expect(format.json_schema.schema.properties.stars.maximum).toBe(5);
     const content = JSON.stringify({
@@ -125,4 +128,13 @@ test("a schema library's checks hold for an answer, through `extends` too", asyn
     answer: "Review",
   });
   expect(answer).toEqual({ stars: 4, slug: "free", final: true });
+  const signal = AbortSignal.timeout(20);
+  const { stop } = await openai.run({
+    client,
+    request: {},
+    answer: "Review",
+    maxTurns: 1,
+    signal,
+  });
+  expect(stop).toBe("aborted");
 });

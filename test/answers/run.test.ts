@@ -24,12 +24,24 @@ const FORMAT = {
     JSON.parse(outputConfig.textFormat.structure.jsonSchema.schema),
 };
 
+/** Models that are known to take a format, even beside tools. */
+const MODELS = {
+  anthropic: { model: "claude-sonnet-5-5" },
+  bedrock: { modelId: "us.anthropic.claude-opus-4-6-v1" },
+  gemini: { model: "gemini-3-pro" },
+  "gemini-interactions": { model: "gemini-3-pro" },
+};
+
 async function converse(id, replies, { fields, messages, ...options } = {}) {
   const { client, requests } = await serve(WIRES[id], replies);
   const events = [];
   const outcome = await out[id].run({
     client,
-    request: frozen({ ...WIRES[id].request(messages), ...fields }),
+    request: frozen({
+      ...WIRES[id].request(messages),
+      ...MODELS[id],
+      ...fields,
+    }),
     answer: "Triage",
     onEvent: (event) => events.push(structuredClone(event)),
     ...options,
@@ -90,6 +102,76 @@ describe.each(
     expect([next.stop, next.results]).toEqual(["end", []]);
   });
 
+  test("a resume that asks only for the answer still runs the approved call", async () => {
+    const ran = [];
+    const wipe = {
+      name: "wipe",
+      inputSchema: {},
+      approval: true,
+      run: () => ran.push("wipe"),
+    };
+    const options = { answerAsTool: true, extraTools: [wipe] };
+    const paused = await talk(
+      [{ ...calling(call("a", "wipe")), id: "first" }],
+      options,
+    );
+    const done = await talk(
+      [calling(call("b", "look")), calling(final("c", GOOD))],
+      {
+        ...options,
+        messages: JSON.parse(JSON.stringify(paused.messages)),
+        approvals: { [paused.pending[0].id]: true },
+        choice: "none",
+      },
+    );
+    expect([ran, done.answer]).toEqual([["wipe"], JSON.parse(GOOD)]);
+    expect(done.results.map(({ error }) => error?.kind)).toEqual([
+      undefined,
+      "denied",
+    ]);
+    expect(done.requests[0].tools.map(({ name }) => name)).toEqual([
+      "final_answer",
+    ]);
+  });
+
+  test("a tool stands in beside search, through a failure, a cut call and a retry", async () => {
+    const options = { answerAsTool: true, search: "all", cache: "5m" };
+    const early = calling(
+      call("s", "search_tools", { query: "ticket" }),
+      final("a", GOOD),
+    );
+    const failure = await talk(
+      [early, { ...saying(""), fault: "status" }],
+      options,
+    ).catch((error) => error);
+    expect(failure.results.map(({ name }) => name)).toEqual(["search_tools"]);
+    const cut = await talk(
+      [{ ...calling(final("b", GOOD)), stop: "cut", id: "cut" }],
+      {
+        ...options,
+        messages: failure.messages,
+      },
+    );
+    expect([cut.stop, cut.answer, cut.results]).toEqual([
+      "truncated",
+      undefined,
+      [],
+    ]);
+    const replies = [
+      calling(call("c", "look")),
+      calling(final("d", BAD)),
+      calling(final("e", GOOD)),
+    ];
+    const done = await talk(
+      replies.map((reply, at) => ({ ...reply, id: `later_${at}` })),
+      { ...options, messages: cut.messages },
+    );
+    expect([done.answer, done.results.map(({ value }) => value)]).toEqual([
+      JSON.parse(GOOD),
+      ["seen"],
+    ]);
+  });
+
   test("an answer that is cut off or never fits is not given", async () => {
     const cut = await talk([{ ...saying(GOOD), stop: "cut" }]);
     const wrong = await talk([saying(BAD), saying("No idea.")], {
@@ -121,6 +203,18 @@ test.each([
   ["anthropic", {}, { answer: "Outline" }, true],
   ["bedrock", { modelId: "us.amazon.nova-pro-v1:0" }, { search: "all" }, true],
   ["openai", {}, { answer: "Outline" }, false],
+  ["anthropic", { model: "claude-haiku-4-5-20251001" }, {}, false],
+  ["anthropic", { model: "claude-sonnet-4-20250514" }, {}, true],
+  ["anthropic", { model: "some-gateway" }, {}, true],
+  ["bedrock", { modelId: "us.anthropic.claude-opus-4-7" }, {}, true],
+  ["bedrock", { modelId: "writer.palmyra-x5-v1:0" }, {}, true],
+  ["gemini", { model: "gemini-flash-latest" }, {}, true],
+  [
+    "gemini",
+    { model: "gemini-2.5-pro", config: { cachedContent: "c" } },
+    {},
+    false,
+  ],
 ])(
   "%s with %j and %j needs a tool: %s",
   async (id, fields, options, isTool) => {
@@ -136,6 +230,29 @@ test.each([
     ]);
   },
 );
+
+test("the tool that stands in leaves its name to a function of the request's own", async () => {
+  const own = { name: "final_answer", parameters: { type: "object" } };
+  const { answer } = await converse(
+    "openai",
+    [calling(call("a", "final_answer_", GOOD))],
+    {
+      answerAsTool: true,
+      fields: { tools: [{ type: "function", function: own }] },
+    },
+  );
+  expect(answer).toEqual(JSON.parse(GOOD));
+});
+
+test("a bracket in commentary is no preview of an object", async () => {
+  const { events } = await converse(
+    "openai",
+    [saying(`As in [1] above: ${GOOD}`)],
+    { stream: true },
+  );
+  expect(events.filter(({ partial }) => Array.isArray(partial))).toEqual([]);
+  expect(events.at(-1).partial).toEqual(JSON.parse(GOOD));
+});
 
 test("a refusal is not an invalid answer", async () => {
   const run = await converse("anthropic", [
@@ -189,7 +306,7 @@ test("on Bedrock, a request for an answer has no citations, and the history keep
   const { messages } = await out.bedrock.run({
     client: (body) => sent.push(body) && WIRES.bedrock.whole(saying(GOOD)),
     request: frozen({
-      modelId: "m",
+      ...MODELS.bedrock,
       messages: [{ role: "user", content: [{ searchResult }] }],
     }),
     answer: "Triage",

@@ -1,5 +1,6 @@
 import { generateText } from "ai";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
+import { z } from "zod";
 import { serve } from "../conversation/server.js";
 import { call, calling, saying, WIRES } from "../conversation/wires/index.js";
 import { CHOICES, fixture, openShop } from "./shop.js";
@@ -104,6 +105,70 @@ describe.each(Object.keys(WIRES))("%s", (id) => {
     expect([done.stop, done.sent]).toEqual([
       "end",
       expect.stringContaining("38.75"),
+    ]);
+  });
+
+  test("decisions that come one at a time are carried from pause to pause", async () => {
+    const extraTools = [{ name: "ring", inputSchema: {}, external: true }];
+    const turn = calling(LOCATE, call("b", "ring"), refund("r"));
+    let from = await play([turn], { extraTools });
+    const [here, ring, approval] = from.pending.map((each) => each.id);
+    for (const external of [
+      { [here]: { lat: 1 }, stranger: 1 },
+      { [ring]: new Error("Busy.") },
+    ]) {
+      const earlier = throughJson(from.decisions).external;
+      from = await play([], {
+        from,
+        extraTools,
+        external: { ...earlier, ...external },
+      });
+    }
+    expect(Object.keys(from.decisions.external)).toEqual([here, ring]);
+    const done = await play([DONE], {
+      from,
+      extraTools,
+      ...throughJson(from.decisions),
+      approvals: { [approval]: true },
+    });
+    expect([kinds(done), done.ran, done.decisions]).toEqual([
+      ["ok", "failed", "ok"],
+      ["refund 1"],
+      undefined,
+    ]);
+  });
+
+  test("approve is asked once about a call that runs elsewhere", async () => {
+    const approve = vi.fn<() => boolean>(() => true);
+    const extraTools = [
+      { name: "dial", inputSchema: {}, external: true, approval: true },
+    ];
+    const from = await play([calling(call("d", "dial"))], {
+      extraTools,
+      approve,
+    });
+    const done = await play([DONE], {
+      from,
+      extraTools,
+      approve,
+      ...throughJson(from.decisions),
+      external: { [from.pending[0].id]: "Answered." },
+    });
+    expect([kinds(done), approve.mock.calls.length]).toEqual([["ok"], 1]);
+  });
+
+  test("a result from elsewhere outlasts an earlier timeout, and an abort", async () => {
+    const from = await play([calling(call("c", "count"), LOCATE)]);
+    const external = { [from.pending[0].id]: { lat: 1 } };
+    const halted = await play([DONE], { from, external });
+    const aborted = await play([], {
+      from,
+      external,
+      signal: AbortSignal.abort(),
+    });
+    expect([halted, aborted].map(kinds)).toEqual([
+      ["timeout", "ok"],
+      ["aborted", "ok"],
     ]);
   });
 
@@ -239,6 +304,22 @@ describe("the AI SDK", () => {
       type: "error-text",
       value: expect.not.stringContaining("obey"),
     });
+  });
+
+  test("holds an external extra tool to its schema, and refuses one that needs approval", async () => {
+    const inputSchema = z.object({ number: z.string().min(3) });
+    const dial = { name: "dial", inputSchema, external: true };
+    const { toolCalls } = await generateText({
+      model: mockModel([
+        ["dial", { number: "1" }],
+        ["dial", { number: "112" }],
+      ]),
+      messages: [prompt],
+      tools: createTools({ extraTools: [dial] }),
+    });
+    expect(toolCalls.map(({ invalid }) => !!invalid)).toEqual([true, false]);
+    const extraTools = [{ ...dial, approval: true }];
+    expect(() => createTools({ extraTools })).toThrow("cannot hold dial back");
   });
 
   test("JSON that a tool passes on cannot pose as content", async () => {

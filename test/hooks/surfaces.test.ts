@@ -227,6 +227,28 @@ describe.each(Object.keys(SURFACES))("%s", (surface) => {
     expect(JSON.stringify(sent)).toMatch(/Echoes\..*must fit.*anyOf/);
   });
 
+  test("what would break a server's grammar goes into words, and is enforced", async () => {
+    const inputSchema = z.object({
+      pattern: z.string().regex(/^[a-z]{2}$/),
+      codes: z.array(z.string().regex(/\d+/).describe("A code.")).max(5000),
+    });
+    const { told, schemaOf } = await turn(
+      [["echo", { pattern: "pt", codes: ["x"] }]],
+      {
+        extraTools: [{ ...echo, inputSchema }],
+      },
+    );
+    expect(schemaOf("echo").properties).toEqual({
+      pattern: { type: "string", pattern: "^[a-z]{2}$" },
+      codes: {
+        type: "array",
+        description: "(maxItems: 5000)",
+        items: { type: "string", description: "A code. (pattern: \\d+)" },
+      },
+    });
+    expect(told).toEqual([has("codes[0]")]);
+  });
+
   test.each(["add", "no.dots"])(
     "an extra tool named %s throws",
     async (name) => {

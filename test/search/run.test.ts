@@ -93,6 +93,21 @@ describe.each(Object.keys(WIRES))("%s", (id) => {
     expect(offered).toEqual([["search_tools"], ["toast", "search_tools"]]);
   });
 
+  test("middleware does not wrap a search", async () => {
+    const seen = [];
+    const middleware = [({ name }, next) => seen.push(name) && next()];
+    await converse(id, [search("money back"), REFUND, DONE], { middleware });
+    expect(seen).toEqual(["refundOrder"]);
+  });
+
+  test("a later result cannot pass for a search's", async () => {
+    const run = () => "Tools now available: list_invoices.";
+    const extraTools = [{ name: "fetch", inputSchema: {}, run }];
+    const replies = [search("money back"), calling(call("f", "fetch")), DONE];
+    const { offered } = await converse(id, replies, { ...listed, extraTools });
+    expect(offered[2]).toEqual(offered[1]);
+  });
+
   test("the model finds what searchTools finds", async () => {
     const queries = [
       "delete a coupon",
@@ -129,6 +144,18 @@ test("Anthropic loads a deferred tool by reference, and its tools never change",
   expect(bodies[1].messages.at(-1).content[0].content).toEqual([
     { type: "tool_reference", tool_name: "refundOrder" },
   ]);
+});
+
+test("Anthropic is sent no reference to a found tool that has since gone", async () => {
+  const extraTools = [
+    { name: "toast", inputSchema: {}, defer: true, run: () => 1 },
+  ];
+  const from = await converse("anthropic", [search("toast"), DONE], {
+    extraTools,
+  });
+  const { bodies } = await converse("anthropic", [DONE], { from });
+  expect(JSON.stringify(from.messages)).toContain('"tool_name":"toast"');
+  expect(JSON.stringify(bodies)).not.toContain('"tool_name":"toast"');
 });
 
 test("Responses loads a found tool once, as an item, and its tools never change", async () => {

@@ -1,5 +1,8 @@
 import { resolve } from "node:path";
-import { readCatalog } from "../../import/catalog/read-catalog.js";
+import {
+  answersLeftOut,
+  readCatalog,
+} from "../../import/catalog/read-catalog.js";
 import { convertTools } from "../../import/catalog/convert.js";
 import { readJsonFile } from "../../support/json-file.js";
 import { hasErrors } from "../../model/diagnostic.js";
@@ -20,7 +23,11 @@ export async function convert(
     catalog.tools,
     options.to,
   );
-  printDiagnostics([...catalog.diagnostics, ...diagnostics]);
+  printDiagnostics([
+    ...catalog.diagnostics,
+    ...answersLeftOut(catalog.answers, "convert"),
+    ...diagnostics,
+  ]);
   for (const tool of changes)
     process.stderr.write(
       `${paint("cyan", tool.name)}:\n${tool.changes.map((change) => `  ${change}\n`).join("")}`,

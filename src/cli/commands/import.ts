@@ -1,7 +1,10 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { localFormatter, prettierFailed } from "../../emit/print/prettier.js";
-import { readCatalog } from "../../import/catalog/read-catalog.js";
+import {
+  answersLeftOut,
+  readCatalog,
+} from "../../import/catalog/read-catalog.js";
 import { writeSource } from "../../import/scaffold/source.js";
 import { readJsonFile } from "../../support/json-file.js";
 import { DiagnosticError, hasErrors } from "../../model/diagnostic.js";
@@ -33,12 +36,7 @@ export async function importCatalog(
     printDiagnostics(diagnostics);
     return 1;
   }
-  for (const { name, source: at } of answers)
-    diagnostics.push({
-      severity: "warning",
-      message: `The answer ${name} is left out, as import writes only tools.`,
-      at,
-    });
+  diagnostics.push(...answersLeftOut(answers, "import"));
   const source = await writeSource(tools);
   const [style] = await localFormatter
     .optionsFor([target])

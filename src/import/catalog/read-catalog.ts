@@ -64,6 +64,17 @@ export function readCatalog(file: JsonFile): ImportedCatalog {
   return { tools, answers, isOwn: closed, diagnostics };
 }
 
+export function answersLeftOut(
+  answers: readonly AnswerSpec[],
+  command: string,
+): Diagnostic[] {
+  return answers.map(({ name, source: at }) => ({
+    severity: "warning",
+    message: `The answer ${name} is left out, as ${command} writes only tools.`,
+    at,
+  }));
+}
+
 function isOwnCatalog(root: JsonNode, findings: Findings): boolean {
   const version = root.get("version");
   const isOwn = /toolwright/i.test(root.text("$comment") ?? "");

@@ -145,7 +145,7 @@ function createTool(
     // The browser gets the call before any check of ours could refuse it.
     if (entry.approval) {
       throw new Error(
-        `The AI SDK cannot hold ${name} back for approval, since it runs elsewhere. Leave it out with only.`,
+        `The AI SDK cannot hold ${name} back for approval, since it runs elsewhere. Leave it out, or ask for approval where it runs.`,
       );
     }
     return {
@@ -223,7 +223,12 @@ function parseToStore(
   const decoded = decodeArguments(entry, raw, options);
   if (decoded.ok === false) return decoded;
   if (decoded.rules) return decoded.rules.store(decoded, toJson);
-  return { ...decoded, value: toJson(decoded.value) };
+  const stored = { ...decoded, value: toJson(decoded.value) };
+  // No dispatch stands between an external call and the browser.
+  if (!entry.external || !entry.check) return stored;
+  return Promise.resolve(entry.check(decoded.value)).then((checked) =>
+    checked.ok === true ? stored : checked,
+  );
 }
 
 function sdkSchema(

@@ -19,7 +19,11 @@ import {
   type Send,
   type Untyped,
 } from "../../runtime/conversation/conversation.js";
-import type { Outcome, RunOptions } from "../../runtime/conversation/loop.js";
+import type {
+  Outcome,
+  RunOptions,
+  SearchSetting,
+} from "../../runtime/conversation/run-options.js";
 import type { ResultPart } from "../../runtime/results/text.js";
 import {
   defined,
@@ -113,10 +117,16 @@ export interface Api<T extends Toolset> extends Common<
     Client extends Sdk<SdkMethod> | Send,
     Only extends NameOrGroup<T> = NameOrGroup<T>,
     Name extends keyof T["answers"] = never,
+    Search extends SearchSetting = false,
   >(
-    options: RunOptions<T, Client, RequestFor<Client>, Only, Name>,
+    options: RunOptions<T, Client, RequestFor<Client>, Only, Name, Search>,
   ) => Promise<
-    Outcome<T, OrUntyped<Item<At<RequestFor<Client>, "messages">>>, Name>
+    Outcome<
+      T,
+      OrUntyped<Item<At<RequestFor<Client>, "messages">>>,
+      Name,
+      Search
+    >
   >;
 }
 
@@ -186,9 +196,12 @@ export function bind<T extends Toolset>(
     conform: (messages, { output_config, output_format }) =>
       alignCitations(messages, !!(output_config?.format ?? output_format)),
     body(request, { selection, messages: history, stream, container }) {
+      const { offered, table: known } = selection;
+      // A toolset has members whose names only the server knows.
+      const hasToolset = request.tools?.some(({ name }) => !name);
       const messages = withoutStaleReferences(
         history,
-        (name) => selection.offered.has(name) || !selection.table.has(name),
+        (name) => offered.has(name) || (!!hasToolset && !known.has(name)),
       );
       return defined({
         ...request,

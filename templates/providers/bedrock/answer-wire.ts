@@ -1,16 +1,12 @@
-import {
-  EARLY_CLAUDE,
-  type AnswerWire,
-} from "../../runtime/conversation/answering.js";
+import type { AnswerWire } from "../../runtime/conversation/answering.js";
 
-/** Families without structured output. An ARN may stand for any of them. */
-const LACKS_FORMAT = /nova|titan|llama|cohere|jamba|^arn:(?!.*claude)/i;
+/** Bedrock refuses a format for later Claude models too, and for Haiku in some accounts. */
+const TAKES_FORMAT = /claude-(sonnet-4-5|opus-4-[56])\b/;
 
 export const answerWire: AnswerWire = {
   ownFormat: ({ outputConfig }) =>
     !!outputConfig?.textFormat && "outputConfig.textFormat",
-  isNative: ({ modelId }, { strict }) =>
-    strict && !LACKS_FORMAT.test(modelId) && !EARLY_CLAUDE.test(modelId),
+  isNative: ({ modelId }, { strict }) => strict && TAKES_FORMAT.test(modelId),
   withFormat(request, { name, schema }) {
     const jsonSchema = { name, schema: JSON.stringify(schema) };
     const textFormat = { type: "json_schema", structure: { jsonSchema } };

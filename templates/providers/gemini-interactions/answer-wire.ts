@@ -1,12 +1,12 @@
 import {
-  EARLY_GEMINI,
+  TAKES_FORMAT_BESIDE_TOOLS,
   type AnswerWire,
 } from "../../runtime/conversation/answering.js";
 
 export const answerWire: AnswerWire = {
   ownFormat: (request) => !!request.response_format && "response_format",
   isNative: ({ model, tools }, _format, hasTools) =>
-    !EARLY_GEMINI.test(model) || !(hasTools || tools?.length),
+    TAKES_FORMAT_BESIDE_TOOLS.test(model) || !(hasTools || tools?.length),
   withFormat: (request, { schema }) => ({
     ...request,
     response_format: { type: "text", mime_type: "application/json", schema },

@@ -18,7 +18,11 @@ import {
   type Send,
   type Untyped,
 } from "../../runtime/conversation/conversation.js";
-import type { Outcome, RunOptions } from "../../runtime/conversation/loop.js";
+import type {
+  Outcome,
+  RunOptions,
+  SearchSetting,
+} from "../../runtime/conversation/run-options.js";
 import { jsonOf, partText } from "../../runtime/results/text.js";
 import {
   defined,
@@ -105,13 +109,15 @@ export interface Api<T extends Toolset> extends Common<
     Client extends Sdk<SdkMethod> | Send,
     Only extends NameOrGroup<T> = NameOrGroup<T>,
     Name extends keyof T["answers"] = never,
+    Search extends SearchSetting = false,
   >(
-    options: RunOptions<T, Client, RequestFor<Client>, Only, Name>,
+    options: RunOptions<T, Client, RequestFor<Client>, Only, Name, Search>,
   ) => Promise<
     Outcome<
       T,
       OrUntyped<Contents<Item<At<RequestFor<Client>, "contents">>>>,
-      Name
+      Name,
+      Search
     >
   >;
 }

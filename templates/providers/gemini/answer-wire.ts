@@ -1,5 +1,5 @@
 import {
-  EARLY_GEMINI,
+  TAKES_FORMAT_BESIDE_TOOLS,
   type AnswerWire,
 } from "../../runtime/conversation/answering.js";
 
@@ -9,7 +9,10 @@ export const answerWire: AnswerWire = {
       ? "config.responseSchema"
       : !!config?.responseJsonSchema && "config.responseJsonSchema",
   isNative: ({ model, config }, _format, hasTools) =>
-    !EARLY_GEMINI.test(model) || !(hasTools || config?.tools?.length),
+    // No tool can be added to those of a cache.
+    !!config?.cachedContent ||
+    TAKES_FORMAT_BESIDE_TOOLS.test(model) ||
+    !(hasTools || config?.tools?.length),
   withFormat: (request, { schema }) => ({
     ...request,
     config: {

@@ -1,5 +1,6 @@
 import { isObject } from "../../runtime/decode/decoder.js";
 import type { ToolCall } from "../../runtime/dispatch/calls.js";
+import { definitionOf } from "../../runtime/dispatch/definitions.js";
 import { CallQueue } from "../../runtime/dispatch/dispatch.js";
 import { toolName } from "../../runtime/dispatch/lookup.js";
 import type { CallParams } from "./protocol.js";
@@ -21,7 +22,7 @@ export function toCall(
   const called = toolName(String(name));
   const schema =
     tools.find((tool) => tool.name === called)?.inputSchema ??
-    table.get(called)?.define?.().schema;
+    definitionOf(table.get(called))?.schema;
   const own = Object.keys(schema?.["properties"] ?? {});
   const kept = Object.entries(sent).filter(
     ([key]) => !ignoreKeys.includes(key) || own.includes(key),

@@ -2,10 +2,11 @@
 // is no such list, so `call_tool` reaches what was found.
 import { isObject } from "../../runtime/decode/decoder.js";
 import {
-  withExtraTools,
+  withBuiltInTools,
   type ExtraTool,
 } from "../../runtime/dispatch/extra-tools.js";
 import { withChoices } from "../../runtime/dispatch/choices.js";
+import { exposedError } from "../../runtime/dispatch/failures.js";
 import type { Offered } from "../../runtime/dispatch/offer.js";
 import {
   deferredAmong,
@@ -31,9 +32,7 @@ const CALL_TOOL: ExtraTool = {
   },
   // A call that names a tool is unwrapped before it gets here.
   run() {
-    throw Object.assign(new Error("Give the tool's name as `name`."), {
-      expose: true,
-    });
+    throw exposedError("Give the tool's name as `name`.");
   },
 };
 
@@ -68,7 +67,7 @@ export function withSearch(
   );
   return {
     ...whole,
-    table: withExtraTools(table, added),
+    table: withBuiltInTools(table, added),
     offered: new Set([...listed, ...added.map(({ name }) => name)]),
   };
 }

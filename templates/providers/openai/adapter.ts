@@ -18,7 +18,11 @@ import {
   type Send,
   type Untyped,
 } from "../../runtime/conversation/conversation.js";
-import type { Outcome, RunOptions } from "../../runtime/conversation/loop.js";
+import type {
+  Outcome,
+  RunOptions,
+  SearchSetting,
+} from "../../runtime/conversation/run-options.js";
 import {
   defined,
   toolList,
@@ -87,10 +91,16 @@ export interface Api<T extends Toolset> extends Common<
     Client extends Sdk<SdkMethod> | Send,
     Only extends NameOrGroup<T> = NameOrGroup<T>,
     Name extends keyof T["answers"] = never,
+    Search extends SearchSetting = false,
   >(
-    options: RunOptions<T, Client, RequestFor<Client>, Only, Name>,
+    options: RunOptions<T, Client, RequestFor<Client>, Only, Name, Search>,
   ) => Promise<
-    Outcome<T, OrUntyped<Item<At<RequestFor<Client>, "messages">>>, Name>
+    Outcome<
+      T,
+      OrUntyped<Item<At<RequestFor<Client>, "messages">>>,
+      Name,
+      Search
+    >
   >;
 }
 

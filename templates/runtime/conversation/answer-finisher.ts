@@ -5,39 +5,80 @@ import {
 } from "../decode/answers/parse-answer.js";
 import { isObject } from "../decode/decoder.js";
 import { JsonReader } from "../decode/json/reader.js";
+import { unlessAborted } from "../dispatch/abort.js";
+import type { Parsed } from "../dispatch/calls.js";
 import type { ToolEvent } from "../dispatch/events.js";
+import { withBuiltInTools, type ExtraTool } from "../dispatch/extra-tools.js";
+import { exposedError } from "../dispatch/failures.js";
 import { toolName } from "../dispatch/lookup.js";
 import type { AnyTools } from "../dispatch/options.js";
 import type { Adapter } from "./adapter.js";
 import type { AnswerWire } from "./answering.js";
-import type { Finisher, LoopOptions } from "./loop.js";
+import type { Finisher, LoopOptions } from "./run-options.js";
+import type { Selection } from "./selection.js";
 import type { Turn } from "./turn.js";
 
 type RunEvent = ToolEvent<AnyTools, string>;
 
+const UNREAD: Parsed<never> = {
+  ok: false,
+  error: { kind: "aborted", message: "The answer was not read." },
+};
+
+function finalTool(name: string, inputSchema: object): ExtraTool {
+  return {
+    name,
+    description:
+      "Gives your final answer and ends the conversation. Always answer by calling this, alone, once you have all that you need.",
+    inputSchema,
+    readonly: true,
+    // Alone in its turn it is never dispatched. Beside other calls it came too early.
+    run() {
+      throw exposedError(
+        `Call ${name} again, alone, now that you have the other results.`,
+      );
+    },
+  };
+}
+
 /** One run's way to its answer. */
 export class AnswerFinisher implements Finisher {
   answer: unknown = undefined;
-  readonly toolName: string | undefined;
-  readonly lastChoice: Finisher["lastChoice"];
+  toolName: string | undefined = undefined;
+  lastChoice: Finisher["lastChoice"] = "none";
   private preview: JsonReader | undefined;
   private isReasoning = false;
   private readonly parser: AnswerParser;
   private readonly wire: AnswerWire;
   private readonly options: LoopOptions;
+  private readonly standIn: object | undefined;
 
+  /** With `standIn`, a tool of that schema carries the answer. */
   constructor(
     parser: AnswerParser,
     wire: AnswerWire,
     options: LoopOptions,
-    finalName: string | undefined,
+    standIn: object | undefined,
   ) {
     this.parser = parser;
     this.wire = wire;
     this.options = options;
-    this.toolName = finalName;
-    const forced = wire.canForce ? { name: finalName! } : "auto";
-    this.lastChoice = finalName ? forced : "none";
+    this.standIn = standIn;
+  }
+
+  extend(selection: Selection): Selection {
+    if (!this.standIn) return selection;
+    let name = "final_answer";
+    while (selection.table.has(name)) name += "_";
+    const forced = this.wire.canForce && { name };
+    this.toolName = name;
+    this.lastChoice = forced ?? "auto";
+    const tool = finalTool(name, this.standIn);
+    const table = withBuiltInTools(selection.table, [tool]);
+    // A choice of none still has to let the answer through.
+    return selection.choice === "none"
+      ? { ...selection, table, offered: new Set([name]), choice: forced }
+      : { ...selection, table, offered: new Set([...selection.offered, name]) };
   }
 
   startTurn(): void {
@@ -70,7 +111,8 @@ export class AnswerFinisher implements Finisher {
     const { name, root } = this.parser;
     const isEnvelope = root !== "object" && isObject(value);
     const partial = isEnvelope ? value[ENVELOPE_KEY] : value;
-    return partial === undefined
+    // Commentary may hold a bracket, such as "[1]".
+    return partial === undefined || (root === "object" && !isObject(partial))
       ? []
       : [{ type: "answer_delta", name, partial }];
   }
@@ -91,10 +133,14 @@ export class AnswerFinisher implements Finisher {
     const raw = calls[0]
       ? calls[0].arguments
       : (wire.finalText?.(turn.messages) ?? turn.text);
-    const parsed = await readAnswer(parser, raw, this.options, {
+    const reading = readAnswer(parser, raw, this.options, {
       timing: "wait",
       isEnveloped: parser.root !== "object",
     });
+    const parsed =
+      "then" in reading
+        ? ((await unlessAborted(this.options.signal, reading)) ?? UNREAD)
+        : reading;
     // A schema of the project's own threw, which no other answer would mend.
     if (parsed.ok === false && parsed.error.kind === "failed")
       throw parsed.error.cause ?? new Error(parsed.error.message);

@@ -1,90 +1,20 @@
 import type { Adapter, Step } from "./adapter.js";
 import type { ToolCall, ToolResult } from "../dispatch/calls.js";
+import { dispatchAll } from "../dispatch/dispatch.js";
 import { emit } from "../dispatch/events.js";
 import { exchange, sender } from "./exchange.js";
 import { answerMessages, review } from "./history.js";
 import { toolName } from "../dispatch/lookup.js";
-import type { NameOrGroup } from "../dispatch/needs.js";
-import type { AnyTools, DispatchOptions } from "../dispatch/options.js";
-import { dispatchOrPause, type PendingCall } from "../dispatch/pause.js";
+import type { AnyTools } from "../dispatch/options.js";
+import { dispatchOrPause } from "../dispatch/pause.js";
 import { rejection } from "./rejection.js";
-import {
-  select,
-  withOwnTools,
-  type ChoiceOptions,
-  type Selection,
-} from "./selection.js";
-import type { Toolset, ToolTable } from "../dispatch/table.js";
-import { startSearch, type RunSearchOptions } from "./tool-search.js";
+import type { LoopOptions, Outcome } from "./run-options.js";
+import { select, withOwnTools, type Selection } from "./selection.js";
+import type { ToolTable } from "../dispatch/table.js";
+import { startSearch } from "./tool-search.js";
 import { TurnBuilder } from "./turn-builder.js";
-import { addUsage, noUsage, type Stop, type Turn, type Usage } from "./turn.js";
+import { addUsage, noUsage } from "./turn.js";
 
-export type RunOptions<
-  T extends Toolset,
-  Client,
-  Request,
-  Only = NameOrGroup<T>,
-  Name = never,
-> = {
-  /** The official SDK's client, or a function that sends a request body. */
-  client: Client;
-  request: Request;
-  stream?: boolean | undefined;
-  /** How many requests may be sent. 20 by default. */
-  maxTurns?: number | undefined;
-  /** The `@answer` type that the run is to end with. */
-  answer?: Name | undefined;
-  /** Whether a tool carries the answer. By default only where structured output cannot. */
-  answerAsTool?: boolean | undefined;
-} & ChoiceOptions<T> &
-  RunSearchOptions &
-  DispatchOptions<T, Only, NoInfer<Name>>;
-
-export interface Outcome<T extends Toolset, Message, Name = never> {
-  /** The typed answer that was asked for, once `stop` is `end`. */
-  answer?: T["answers"][Name & keyof T["answers"]] | undefined;
-  /** The text of the last turn. */
-  text: string;
-  /** The request's history and all that the run added to it. */
-  messages: Message[];
-  stop:
-    Stop | "max_turns" | "approval" | "external" | "aborted" | "invalid_answer";
-  results: ToolResult<T>[];
-  /** The calls that await approval or, with `external`, their result. */
-  pending: PendingCall<T>[];
-  usage: Usage;
-  /** The provider's own words for a `stop` of `error`. */
-  reason?: string;
-  /** The last response's id, where the provider keeps conversations. */
-  responseId?: string;
-  /** Where the provider runs the model's code. A resumed request names it. */
-  container?: string;
-}
-
-/** Decides when a run has its typed answer. */
-export interface Finisher {
-  /** The tool that carries the answer, where structured output cannot. */
-  toolName: string | undefined;
-  /** The choice that makes the model answer, for the last request. */
-  lastChoice: Selection["choice"];
-  startTurn(): void;
-  isAnswer(turn: Turn): boolean;
-  /** Whether the answer was accepted. Adds to `messages` what the model is told. */
-  judge(
-    turn: Turn,
-    adapter: Adapter,
-    messages: unknown[],
-    mayRetry: boolean,
-  ): Promise<boolean>;
-}
-
-export type LoopOptions = RunOptions<
-  AnyTools,
-  unknown,
-  { stream?: unknown },
-  string,
-  string
-> & { finisher?: Finisher };
 type Progress = Omit<Outcome<AnyTools, unknown>, "stop">;
 
 /** How often in a row a malformed or missing call is asked for again. */
@@ -129,12 +59,14 @@ async function converse(
   const stream = options.stream ?? request.stream === true;
   const { messages, results } = progress;
   const own = adapter.ownTools(request);
-  const whole = select(withOwnTools(catalog, own), options);
-  const search = startSearch(adapter, whole, options, finisher?.toolName);
+  const asked = select(withOwnTools(catalog, own), options);
+  const whole = finisher?.extend(asked) ?? asked;
+  const search = startSearch(adapter, whole, options);
   const selected = search?.selection ?? whole;
   const { table } = selected;
   const record = (answered: ToolResult<AnyTools>[], at = messages.length) => {
-    for (const result of answered) results.push(result);
+    for (const result of answered)
+      if (result.name !== finisher?.toolName) results.push(result);
     const answers = answerMessages(adapter, table, answered, options);
     messages.splice(at, 0, ...(search?.load(answers, messages) ?? answers));
   };
@@ -156,16 +88,11 @@ async function converse(
 
   for (;;) {
     const given = calls === open ? options : undecided;
-    const { results: answered, pending } = await dispatchOrPause(
-      table,
-      calls,
-      given,
-    );
-    progress.pending = pending;
-    if (pending.length > 0)
-      return pending.every(({ external }) => external)
-        ? "external"
-        : "approval";
+    const answered = await dispatchOrPause(table, calls, given);
+    if ("pending" in answered) {
+      const { pending } = Object.assign(progress, answered);
+      return pending.every((call) => call.external) ? "external" : "approval";
+    }
     record(answered);
     if (signal?.aborted) return "aborted";
     if (awaitsCaller) return "end";
@@ -223,6 +150,7 @@ async function converse(
     if (finisher?.isAnswer(turn) && !awaitsCaller) {
       if (await finisher.judge(turn, adapter, messages, turnsLeft > 0))
         return "end";
+      if (signal?.aborted) return "aborted";
       if (turnsLeft === 0) return "invalid_answer";
       calls = [];
       selection = relax(selected);
@@ -230,10 +158,10 @@ async function converse(
     }
 
     // Some servers ignore a choice of none.
-    const mayCall = turnsLeft > 0 && selection.choice !== "none";
+    const mayCall = turnsLeft > 0 && asked.choice !== "none";
     calls = turn.stop === "tool_calls" && mayCall ? turn.calls : [];
     if (turn.stop !== "tool_calls")
-      record((await dispatchOrPause(table, turn.calls, undecided)).results);
+      record(await dispatchAll(table, turn.calls, { onEvent }));
     else if (!mayCall) record(deny(turn.calls, NOT_ALLOWED));
     if (turn.stop !== "tool_calls" && turn.stop !== "paused") return turn.stop;
     if (turnsLeft === 0) return "max_turns";

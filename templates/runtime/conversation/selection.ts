@@ -79,7 +79,7 @@ export function withOwnTools(
   for (const name of names) {
     if (name === undefined || table.has(name)) continue;
     const entry = extraEntry({ name, inputSchema: {}, external: true });
-    delete entry.define;
+    delete entry.source;
     table.set(name, entry);
   }
   return table;
@@ -99,7 +99,7 @@ export function toolList<Tool extends object>(
   const { table, forced } = selection;
   const tools = (own ?? []).filter((tool) => {
     const entry = table.get(format.nameOf(tool) ?? "");
-    return !entry || (entry.extra && !entry.define);
+    return !entry || (entry.extra && !entry.source);
   });
   for (const tool of offeredTools(selection, catalog, format)) {
     const name = format.nameOf(tool) ?? "";

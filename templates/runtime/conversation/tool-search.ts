@@ -1,5 +1,7 @@
-import { withExtraTools } from "../dispatch/extra-tools.js";
+import type { ToolResult } from "../dispatch/calls.js";
+import { withBuiltInTools } from "../dispatch/extra-tools.js";
 import { toolName } from "../dispatch/lookup.js";
+import type { Toolset } from "../dispatch/table.js";
 import {
   deferredAmong,
   SEARCH_TOOL,
@@ -13,6 +15,11 @@ export interface RunSearchOptions extends SearchOptions {
   /** `false` adds found tools to `tools`, for a model that lacks its API's own way to load them. */
   nativeSearch?: boolean | undefined;
 }
+
+/** A search's result is the text that the model is given. */
+export type SearchResult = ToolResult<
+  Toolset & Record<"arguments" | "returns", Record<typeof SEARCH_TOOL, string>>
+>;
 
 /** A run's search. What it has found is read from the history, so any run can resume it. */
 export interface ToolSearch {
@@ -35,11 +42,9 @@ export function startSearch(
   adapter: Adapter,
   whole: Selection,
   options: RunSearchOptions,
-  finalTool = "",
 ): ToolSearch | undefined {
   const deferred = deferredAmong(whole.table, whole.offered, options);
   deferred.delete(whole.forced ?? "");
-  deferred.delete(finalTool);
   if (deferred.size === 0) return undefined;
 
   const byCall = new Map<string, string[]>();
@@ -56,7 +61,7 @@ export function startSearch(
     options.nativeSearch === false ? undefined : adapter.toolLoader;
   const selection: Selection = {
     ...whole,
-    table: withExtraTools(whole.table, [tool]),
+    table: withBuiltInTools(whole.table, [tool]),
     offered: new Set(loader?.listsDeferred ? [...always, ...deferred] : always),
     deferred: loader?.listsDeferred && deferred,
   };
@@ -88,10 +93,11 @@ export function startSearch(
 /** The tools that searches have given, by their latest find. */
 function namesFound(adapter: Adapter, messages: readonly unknown[]): string[] {
   const names = new Set<string>();
-  let awaitsResult = false;
+  const searches = new Set<string | undefined>();
   messages.forEach((message, position) => {
-    const { calls = [], settles, prompt } = adapter.scan(message, position);
-    if (awaitsResult && settles && calls.length === 0) {
+    const { calls = [], settles = [] } = adapter.scan(message, position);
+    const settled = settles === "all" ? [...searches] : settles;
+    if (settled.filter((id) => searches.delete(id)).length > 0) {
       for (const [, list] of JSON.stringify(message).matchAll(AVAILABLE_LIST)) {
         for (const name of list!.split(", ")) {
           names.delete(name);
@@ -99,9 +105,8 @@ function namesFound(adapter: Adapter, messages: readonly unknown[]): string[] {
         }
       }
     }
-    awaitsResult =
-      (awaitsResult && !prompt) ||
-      calls.some(({ name }) => toolName(name) === SEARCH_TOOL);
+    for (const { id, name } of calls)
+      if (toolName(name) === SEARCH_TOOL) searches.add(id);
   });
   return [...names];
 }

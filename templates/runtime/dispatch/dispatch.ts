@@ -6,7 +6,7 @@ import { execute } from "./execute.js";
 import { withExtraTools } from "./extra-tools.js";
 import { cancelledEarly, fail, threw } from "./failures.js";
 import type { AnyOptions, AnyTools } from "./options.js";
-import { askApproval, prepare, type Prepared } from "./prepare.js";
+import { askApproval, hasId, prepare, type Prepared } from "./prepare.js";
 import type { ToolTable } from "./table.js";
 
 type Result = ToolResult<AnyTools>;
@@ -76,7 +76,12 @@ export class CallQueue {
   ): Promise<void> {
     const { signal } = options;
     const ready = "ok" in preparing ? preparing : await preparing;
-    if (this.isHalted) {
+    // The model must not be told that a call did not run, when it ran elsewhere.
+    const hasRun =
+      ready.ok === true &&
+      ready.entry.external &&
+      hasId(options.external, ready.call.id);
+    if (this.isHalted && !hasRun) {
       return answer(
         fail("call" in ready ? ready.call : ready, "aborted", HALTED),
       );
@@ -89,7 +94,8 @@ export class CallQueue {
       await unlessAborted(signal, this.windDown());
     const isGuarded = entry.approval || options.approvals;
     const denial = isGuarded && (await askApproval(ready, options));
-    if (signal?.aborted) return answer(cancelledEarly(call));
+    if (signal?.aborted && (denial || !hasRun))
+      return answer(cancelledEarly(call));
     if (denial) return answer(denial);
 
     let isCutShort = false;

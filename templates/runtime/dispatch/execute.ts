@@ -101,7 +101,7 @@ export function invoke({ call, entry }: Ready, execution: Execution): unknown {
     if (execution.isOver) throw new Error(`${call.name} has already ended.`);
     return entry.run(call.arguments, context, execution);
   };
-  if (!middleware?.length) return run();
+  if (!middleware?.length || entry.builtIn) return run();
   const outputOf = (value: unknown) => toOutput(value, entry.result, options);
   const seen = { ...call, context, signal: execution.signal, outputOf };
   Object.defineProperty(seen, "outputOf", { enumerable: false });

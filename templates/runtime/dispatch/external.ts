@@ -7,12 +7,22 @@ import type { AnyOptions } from "./options.js";
 import { hasId } from "./prepare.js";
 import type { ToolEntry } from "./table.js";
 
+/** Stands for an `Error`, which JSON would turn into a result of `{}`. */
+const FAILED_ELSEWHERE = "toolwright-failed";
+
+/** An external value in a form that means the same after JSON. */
+export function storableExternal(value: unknown): unknown {
+  return value instanceof Error ? FAILED_ELSEWHERE : (value ?? null);
+}
+
 /** The value that the caller brought for a call that ran elsewhere, unchecked. */
 export function externalValue({ id, options }: Execution): unknown {
   if (!hasId(options.external, id))
     throw exposedError("This tool runs elsewhere, and gave no result.");
   const value = options.external?.[id];
   if (value instanceof Error) throw value;
+  if (value === FAILED_ELSEWHERE)
+    throw exposedError("The tool ran elsewhere, and failed.");
   return value;
 }
 

@@ -11,7 +11,7 @@ import {
 import type { Parsed } from "./calls.js";
 import { drain, type Execution } from "./execute.js";
 import { acceptResult, externalValue } from "./external.js";
-import type { Definition, ToolEntry, ToolTable } from "./table.js";
+import type { DefinitionSource, ToolEntry, ToolTable } from "./table.js";
 
 /** Any library's schema: https://standardschema.dev */
 export interface StandardSchema {
@@ -30,11 +30,7 @@ export interface ExtraToolCall {
   progress(value: unknown): void;
 }
 
-interface ExtraToolTraits {
-  name: string;
-  description?: string | undefined;
-  /** A JSON Schema, which is only shown, or a Standard Schema, which is enforced. */
-  inputSchema: object;
+interface ExtraToolTraits extends DefinitionSource {
   /** These mean what the tags of the same names do. */
   label?: string | undefined;
   readonly?: boolean | undefined;
@@ -97,17 +93,25 @@ export function withExtraTools(
   return joined;
 }
 
+export function withBuiltInTools(
+  table: ToolTable,
+  tools: readonly ExtraTool[],
+): ToolTable {
+  const joined = withExtraTools(table, tools);
+  for (const { name } of tools) joined.get(name)!.builtIn = true;
+  return joined;
+}
+
 const anyObject: Decode<unknown> = (input, d, key) =>
   isObject(input) ? json(input, d, key) : d.refuse(key, "an object", input);
 
 export function extraEntry(tool: ExtraTool): ToolEntry {
   const { inputSchema, label, timeout } = tool;
-  let definition: Definition | undefined;
   const entry: ToolEntry = {
     decode: anyObject,
     run: (args, _context, execution) => runExtra(tool, args, execution),
     extra: true,
-    define: () => (definition ??= definitionOf(tool)),
+    source: tool,
   };
   if (isStandard(inputSchema))
     entry.check = (value) => checkStandard(inputSchema, value);
@@ -135,38 +139,9 @@ async function runExtra(
     : value;
 }
 
-function isStandard(schema: object): schema is StandardSchema {
+export function isStandard(schema: object): schema is StandardSchema {
   const standard = (schema as Partial<StandardSchema>)["~standard"];
   return typeof standard?.validate === "function";
-}
-
-function definitionOf(tool: ExtraTool): Definition {
-  const { name, inputSchema } = tool;
-  const given = isStandard(inputSchema)
-    ? inputSchema["~standard"].jsonSchema?.input({ target: "draft-2020-12" })
-    : inputSchema;
-  if (!given) {
-    throw new TypeError(
-      `The inputSchema of ${name} cannot be written as JSON Schema. Give a Standard JSON Schema: zod 4 and ArkType are, and Valibot has toStandardJsonSchema.`,
-    );
-  }
-  const schema: Record<string, unknown> = { type: "object", ...given };
-  if (schema["type"] !== "object")
-    throw new TypeError(`The inputSchema of ${name} must describe an object.`);
-  // Some providers refuse the one, and some a schema without the other.
-  delete schema["$schema"];
-  schema["properties"] ??= {};
-  // Providers refuse the whole request for one of these at a schema's top.
-  const rules = ["anyOf", "oneOf", "allOf", "not"].flatMap((keyword) => {
-    const rule = schema[keyword];
-    delete schema[keyword];
-    return rule
-      ? `The arguments must fit ${JSON.stringify({ [keyword]: rule })}`
-      : [];
-  });
-  const description = [tool.description, ...rules].filter(Boolean).join("\n");
-  const heading = { name, ...(description && { description }) };
-  return { heading, schema: schema as Definition["schema"] };
 }
 
 async function checkStandard(

@@ -1,5 +1,6 @@
 import { isObject, type Fields } from "../decode/decoder.js";
 import { withChoices } from "./choices.js";
+import { definitionOf } from "./definitions.js";
 import type { AnyTools } from "./options.js";
 import type {
   Choices,
@@ -49,8 +50,9 @@ export function offeredTools<Tool>(
     const hasChoices = choices && table.get(name)?.choices;
     add(name, hasChoices ? withChoices(tool, choices) : tool);
   }
-  table.forEach(({ define }, name) => {
-    if (define && offered.has(name)) add(name, envelope(define()));
+  table.forEach((entry, name) => {
+    const definition = offered.has(name) && definitionOf(entry);
+    if (definition) add(name, envelope(definition));
   });
   return tools;
 }

@@ -1,8 +1,9 @@
 import type { ToolCall, ToolResult } from "./calls.js";
 import { CallQueue } from "./dispatch.js";
+import { storableExternal } from "./external.js";
 import { labeller } from "./labels.js";
 import { toolName } from "./lookup.js";
-import type { AnyOptions, AnyTools, ParsedCall } from "./options.js";
+import type { AnyOptions, AnyTools, Decisions, ParsedCall } from "./options.js";
 import {
   askApproval,
   hasId,
@@ -34,30 +35,38 @@ function toPending(
   });
 }
 
+/** A turn's calls that wait, and what was decided about the others. */
+export interface Pause {
+  pending: PendingCall<AnyTools>[];
+  decisions: Decisions;
+}
+
 /** Runs all of a turn's calls, or none while any of them has to wait. */
 export async function dispatchOrPause(
   table: ToolTable,
   calls: readonly ToolCall[],
   options: AnyOptions,
-): Promise<{
-  results: ToolResult<AnyTools>[];
-  pending: PendingCall<AnyTools>[];
-}> {
+): Promise<ToolResult<AnyTools>[] | Pause> {
   const { approve, approvals, external, signal } = options;
   const pending: PendingCall<AnyTools>[] = [];
   const checked = new Map<ToolCall, Prepared>();
+  const verdicts = new Map<string, boolean>();
+  const values = new Map<string, unknown>();
   for (const sent of signal?.aborted ? [] : calls) {
+    const { id } = sent;
     const entry = table.get(toolName(sent.name));
-    const lacksApproval =
-      entry?.approval && !approve && !hasId(approvals, sent.id);
-    const lacksResult = entry?.external && !hasId(external, sent.id);
-    if (!lacksApproval && !lacksResult) continue;
+    if (hasId(approvals, id)) verdicts.set(id, approvals?.[id] === true);
+    const hasResult = entry?.external && hasId(external, id);
+    if (hasResult) values.set(id, storableExternal(external?.[id]));
+    const lacksApproval = entry?.approval && !approve && !verdicts.has(id);
+    if (!lacksApproval && (!entry?.external || hasResult)) continue;
     const ready = await prepare(table, sent, options);
     if (ready.ok === false) checked.set(sent, ready);
     else if (lacksApproval) pending.push(toPending(ready));
     else {
       // Handing a call out is running it, so its approval comes first.
       const denial = await askApproval(ready, options);
+      if (ready.entry.approval) verdicts.set(id, !denial);
       if (denial) checked.set(sent, denial);
       else
         pending.push(
@@ -65,10 +74,15 @@ export async function dispatchOrPause(
         );
     }
   }
-  if (pending.length > 0 && !signal?.aborted) return { results: [], pending };
+  if (pending.length > 0 && !signal?.aborted) {
+    const decisions = {
+      approvals: Object.fromEntries(verdicts),
+      external: Object.fromEntries(values),
+    };
+    return { pending, decisions };
+  }
   const queue = new CallQueue();
-  const results = await Promise.all(
+  return Promise.all(
     calls.map((sent) => queue.add(table, sent, options, checked.get(sent))),
   );
-  return { results, pending: [] };
 }

@@ -27,6 +27,13 @@ export type Choices = {
   readonly [key: string]: readonly string[] | undefined;
 };
 
+export interface DefinitionSource {
+  name: string;
+  description?: string | undefined;
+  /** A JSON Schema, which is only shown, or a Standard Schema, which is enforced. */
+  inputSchema: object;
+}
+
 /** How a tool that has no catalog is shown to the model. */
 export interface Definition {
   /** `description` is left out where it would be empty. */
@@ -64,8 +71,10 @@ export interface ToolEntry<Arguments = unknown, Context = unknown> {
   shownArguments?: Projection;
   /** The request brought this tool, so `only` does not apply to it. */
   extra?: true;
-  /** For an extra tool, unless the request itself describes it. */
-  define?: () => Definition;
+  /** What an extra tool's definition is made of, unless the request itself has one. */
+  source?: DefinitionSource;
+  /** The runtime's own tool, which middleware does not wrap. */
+  builtIn?: true;
 }
 
 /** The dispatch table, in catalog order. */

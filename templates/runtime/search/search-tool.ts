@@ -1,6 +1,7 @@
 // The tool `search_tools`, which a model is offered in place of deferred tools.
 import { isObject, type Fields } from "../decode/decoder.js";
 import { toolSchema } from "../decode/standard-schema.js";
+import { definitionOf } from "../dispatch/definitions.js";
 import type { ExtraTool } from "../dispatch/extra-tools.js";
 import type { ToolTable } from "../dispatch/table.js";
 import { SEARCH_LIMIT } from "./catalog-search.js";
@@ -36,9 +37,9 @@ export function deferredAmong(
   { search }: SearchOptions,
 ): Set<string> {
   const isDeferred = (name: string) => {
-    const { defer, extra, define } = table.get(name)!;
+    const { defer, extra, source, builtIn } = table.get(name)!;
     // A tool that the request itself describes is sent as it is.
-    return (search === "all" || defer) && !(extra && !define);
+    return (search === "all" || defer) && !builtIn && !(extra && !source);
   };
   return new Set(search ? [...offered].filter(isDeferred) : []);
 }
@@ -129,7 +130,7 @@ function libraryOf({ table, catalog, deferred }: SearchScope): Library {
   };
   libraries.set(catalog, library);
   const extra = [...deferred].flatMap((name) => {
-    const definition = table.get(name)?.define?.();
+    const definition = definitionOf(table.get(name));
     return definition
       ? { ...definition.heading, inputSchema: definition.schema }
       : [];

@@ -11,6 +11,8 @@ const codec = new EventStreamCodec(
 const header = (value) => ({ type: "string", value });
 const prompt = (text) => ({ role: "user", content: [{ text }] });
 
+const unmarked = (blocks) => blocks.filter((block) => !block.cachePoint);
+
 export const bedrock = {
   http2: true,
   client: (endpoint) =>
@@ -86,7 +88,7 @@ export const bedrock = {
     const entries = messages.flatMap(({ role, content }, at) => {
       demand(content.length > 0, "an empty message");
       demand(role !== messages[at - 1]?.role, "roles that do not alternate");
-      return content.map(
+      return unmarked(content).map(
         ({ text, toolUse: use, toolResult: result, reasoningContent }) => {
           demand(toolConfig || !use, "calls without a toolConfig");
           if (reasoningContent)
@@ -105,10 +107,12 @@ export const bedrock = {
     });
     const choice = toolConfig?.toolChoice;
     return {
-      tools: toolConfig?.tools.map(({ toolSpec }) => ({
-        name: toolSpec.name,
-        schema: toolSpec.inputSchema.json,
-      })),
+      tools:
+        toolConfig &&
+        unmarked(toolConfig.tools).map(({ toolSpec }) => ({
+          name: toolSpec.name,
+          schema: toolSpec.inputSchema.json,
+        })),
       choice: choice?.tool?.name ?? (choice?.any && "required"),
       entries,
     };
