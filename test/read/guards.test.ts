@@ -87,6 +87,7 @@ test("a contract from a missing module stops the build, since it may hold guards
     "src/tools.ts": `
       import { EventEmitter } from "node:events";
       import { Base, type Payments, type Till, type Unused } from "missing";
+      import { Voucher, type Coupon } from "./barrel.js";
       import type * as gone from "./gone.js";
       export class Cards implements Payments {
         /** Does it. @tool */ a() {}
@@ -104,9 +105,16 @@ test("a contract from a missing module stops the build, since it may hold guards
       export class Bell extends EventEmitter {
         /** Does it. @tool */ f() {}
       }
+      export class Named extends Voucher {
+        /** Does it. @tool */ g() {}
+      }
+      export class Starred implements Coupon {
+        /** Does it. @tool */ h() {}
+      }
       export class NoTools implements Unused {}`,
+    "src/barrel.ts": `export { Voucher } from "missing";\nexport * from "./gone.js";`,
   }).inspect();
   expect(
     diagnostics.map(({ message }) => /guards from `(\w+)`/.exec(message)?.[1]),
-  ).toEqual(["Payments", "Base", "Till", "gone"]);
+  ).toEqual(["Payments", "Base", "Till", "gone", "Voucher", "Coupon"]);
 });

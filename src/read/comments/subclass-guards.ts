@@ -7,7 +7,7 @@ import {
   type Constraints,
 } from "../../model/constraints.js";
 import { positionsIn, type Diagnostic } from "../../model/diagnostic.js";
-import { alternatives, resolve } from "../../model/shape.js";
+import { alternatives, reachable, resolve } from "../../model/shape.js";
 import type { Tool } from "../../model/tool.js";
 import { functionOf, nameOf } from "../tools/syntax.js";
 import { docRange, parseDoc, type Doc, type Tag } from "./doc-comment.js";
@@ -109,7 +109,14 @@ function lostTags(
     .flatMap(([key, { tags }]) =>
       tags.filter((tag) => isUnmet(tag, tool, key.split(".").at(-1)!)),
     );
-  return [...lost, ...chosen, ...unmet, ...onProperties];
+  const inTypes = parameters
+    .flatMap(propertiesIn)
+    .flatMap((property) =>
+      docOf(property, "value").tags.filter((tag) =>
+        isUnmet(tag, tool, nameOf(property) ?? ""),
+      ),
+    );
+  return [...lost, ...chosen, ...unmet, ...onProperties, ...inTypes];
 }
 
 /** Whether a value tag asks more than the tool does of a parameter, or of a named argument. */
@@ -117,13 +124,22 @@ function isUnmet(tag: Tag, tool: Tool, place: number | string): boolean {
   if (!Object.hasOwn(CONSTRAINTS, tag.name)) return false;
   const source = typeof place === "number" && tool.parameters[place];
   const argument = source && source.from === "argument" ? source.name : place;
-  const property = tool.arguments.properties.find(
-    ({ name }) => name === argument,
+  const namesakes = [...reachable(tool.arguments)]
+    .flatMap((shape) => (shape.kind === "object" ? shape.properties : []))
+    .filter(({ name }) => name === argument);
+  return (
+    namesakes.length > 0 &&
+    !namesakes
+      .flatMap(({ shape }) => alternatives(shape))
+      .some((shape) => implies(resolve(shape).constraints ?? {}, tag))
   );
-  if (!property) return typeof place === "string";
-  return !alternatives(property.shape).some((shape) =>
-    implies(resolve(shape).constraints ?? {}, tag),
-  );
+}
+
+/** The properties that a parameter's type spells out in place. */
+function propertiesIn(node: ts.Node): ts.Node[] {
+  const found: ts.Node[] = ts.isPropertySignature(node) ? [node] : [];
+  ts.forEachChild(node, (child) => void found.push(...propertiesIn(child)));
+  return found;
 }
 
 function implies(constraints: Constraints, { name, value }: Tag): boolean {

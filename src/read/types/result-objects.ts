@@ -2,7 +2,7 @@
 import { ts } from "ts-morph";
 import { isOpenData, resolve, type Shape } from "../../model/shape.js";
 import { builtinName, isLibrary, membersOf } from "../read-context.js";
-import { operandOf, returnsOf } from "../tools/syntax.js";
+import { operandOf, returnsOf, unwrap } from "../tools/syntax.js";
 import { readSlot } from "./collections.js";
 import { contentsOf, isInferredEmpty, literalOf } from "./contents.js";
 import { LostTypes } from "./lost-types.js";
@@ -169,9 +169,11 @@ function withSpreadKeys(
   shape: Shape,
 ): Shape {
   const { checker } = reader.reading;
-  const spreads = literalOf(type)?.properties.filter(ts.isSpreadAssignment);
-  if (!spreads?.length || shape.kind !== "object" || shape.rest) return shape;
-  const sources = spreads.map(({ expression }) =>
+  const literal = literalOf(type);
+  const spreads = literal ? spreadInto(literal) : [];
+  if (spreads.length === 0 || shape.kind !== "object" || shape.rest)
+    return shape;
+  const sources = spreads.map((expression) =>
     checker.getTypeAtLocation(expression).getNonNullableType(),
   );
   const values = sources.flatMap((source) =>
@@ -190,6 +192,20 @@ function withSpreadKeys(
     hidden:
       hidden.length > 0 ? [...(shape.hidden ?? []), ...hidden] : shape.hidden,
   };
+}
+
+/** The values whose keys an expression takes, besides the keys that it writes out. */
+function spreadInto(expression: ts.Node): ts.Node[] {
+  const node = unwrap(expression);
+  if (ts.isObjectLiteralExpression(node))
+    return node.properties
+      .filter(ts.isSpreadAssignment)
+      .flatMap((spread) => spreadInto(spread.expression));
+  const isCondition =
+    ts.isBinaryExpression(node) &&
+    node.operatorToken.kind === ts.SyntaxKind.AmpersandAmpersandToken;
+  const choices = isCondition ? [node.right] : choicesOf(node);
+  return choices?.flatMap(spreadInto) ?? [expression];
 }
 
 /** An inferred `{}` is whatever it was merged with, or whatever is put into it later. */

@@ -18,10 +18,16 @@ export function contractAt(
     context.symbolAt(name)?.declarations?.[0],
     ts.isImportDeclaration,
   )?.moduleSpecifier as ts.StringLiteral | undefined;
-  if (specifier && !isBuiltin(specifier.text) && !context.symbolAt(specifier))
+  if (!specifier || isBuiltin(specifier.text)) return target;
+  const module = context.symbolAt(specifier);
+  const file = module?.valueDeclaration;
+  // One of the project's own files may only pass on what a missing module has.
+  const isBarrel = file && ts.isSourceFile(file) && !isInstalled(file);
+  const what = isBarrel ? "its export from " : "";
+  if (!module || isBarrel)
     context.error(
       context.positionOf(reference),
-      `A tool would take its guards from \`${name.getText()}\`, but "${specifier.text}" does not resolve. Tags such as @approval and @context would be lost.`,
+      `A tool would take its guards from \`${name.getText()}\`, but ${what}"${specifier.text}" does not resolve. Tags such as @approval and @context would be lost.`,
       IMPORT_FIX,
     );
   return target;
