@@ -11,8 +11,10 @@ import * as schemaInputs from "../../templates/runtime/decode/validators/schema-
 import * as validators from "../../templates/runtime/decode/validators/validate.js";
 import * as wideObject from "../../templates/runtime/decode/values/wide-object.js";
 import * as decoder from "../../templates/runtime/decode/decoder.js";
+import { combineConstraints } from "../model/constraints.js";
 import type { Diagnostic } from "../model/diagnostic.js";
 import type { JsonObject } from "../model/json.js";
+import { reachable } from "../model/shape.js";
 import type { Tool } from "../model/tool.js";
 import { DecoderWriter } from "../emit/decoders/writer.js";
 
@@ -34,7 +36,8 @@ const RUNTIME = {
 };
 
 /** Holds each `@example` against the very decoder that its tool will get. */
-export async function checkExamples(tools: Tool[]): Promise<Diagnostic[]> {
+export async function checkExamples(read: Tool[]): Promise<Diagnostic[]> {
+  const tools = withShownRules(read);
   const writer = new DecoderWriter(tools);
   const names = tools.map((tool) => writer.forTool(tool));
   const source = writer
@@ -64,6 +67,17 @@ export async function checkExamples(tools: Tool[]): Promise<Diagnostic[]> {
       ];
     }),
   );
+}
+
+/** No schema runs here, so the decoder takes over the rules that the model is shown. */
+function withShownRules(tools: Tool[]): Tool[] {
+  const shapes = structuredClone(tools.map((tool) => tool.arguments));
+  for (const shape of shapes.flatMap((each) => [...reachable(each)]))
+    shape.constraints = combineConstraints(
+      shape.statedConstraints,
+      shape.constraints,
+    );
+  return tools.map((tool, i) => ({ ...tool, arguments: shapes[i]! }));
 }
 
 /** An example teaches the model, so it may need no repair and use no strict form. */

@@ -20,6 +20,8 @@ export interface Validator extends ExportedValue {
     transformer: string | undefined;
     /** The properties that `transformer` must leave alone. */
     untransformed: string[];
+    /** The properties whose transforms expect the text of a URL's query. */
+    asText: [property: string, form: TextForm][];
     /** The properties whose initialisers are undone, as they are left out of a patch. */
     withoutDefault: string[];
     /** It has methods, so the function receives an instance. */
@@ -43,3 +45,7 @@ export interface Validator extends ExportedValue {
   /** The schema also runs when that property is left out, to give its default. */
   fills?: true;
 }
+
+/** How a value is written in a URL's query. */
+export type TextForm =
+  { json: true } | { separator: string } | { yes: string; no: string };

@@ -197,3 +197,20 @@ test("a changed rule, in a file that no type depends on, makes the output stale"
   limited.write("src/limits.ts", "export const most: number = 9;");
   expect(limited.cli("check").status).toBe(1);
 }, 60_000);
+
+test("an @example is held against the rules that a schema shows", async () => {
+  const { diagnostics } = await project({
+    "src/tools.ts": `
+      import { z } from "zod";
+      export const Page = z.object({ size: z.number().max(9) });
+      /**
+       * Lists. @tool
+       * @example {"size": 9}
+       * @example {"size": 10}
+       */
+      export const list = (page: z.infer<typeof Page>) => page;`,
+  }).inspect();
+  expect(diagnostics.map(({ message }) => message)).toEqual([
+    expect.stringContaining("`size` must be at most 9, got 10"),
+  ]);
+});

@@ -80,11 +80,14 @@ function row(writer: DecoderWriter, validator: Listed): string {
   return line.length < 77 ? line : block(fields.map((field) => `${field},`));
 }
 
-function dataOf(value: true | string | unknown[]): string {
+function dataOf(value: true | string | object): string {
   if (typeof value === "string") return quote(value);
-  return value === true
-    ? "true"
-    : `[${(value as string[]).map(dataOf).join(", ")}]`;
+  if (value === true) return "true";
+  if (Array.isArray(value)) return `[${value.map(dataOf).join(", ")}]`;
+  const fields = Object.entries(value).map(
+    ([key, part]) => `${key}: ${dataOf(part)}`,
+  );
+  return `{ ${fields.join(", ")} }`;
 }
 
 function schemaOf(
@@ -97,6 +100,7 @@ function schemaOf(
       validator,
       transformer,
       untransformed,
+      asText,
       withoutDefault,
       isInstance,
     } = dto;
@@ -104,6 +108,7 @@ function schemaOf(
       validator && `validator: ${files.namespaceOfModule(validator)}`,
       transformer && `transformer: ${files.namespaceOfModule(transformer)}`,
       transformer && `untransformed: ${dataOf(untransformed)}`,
+      asText.length > 0 && `asText: ${dataOf(asText)}`,
       withoutDefault.length > 0 && `withoutDefault: ${dataOf(withoutDefault)}`,
       isInstance && "isInstance: true",
     ].flatMap((option) => (option ? `${option},` : []));

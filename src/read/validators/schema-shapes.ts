@@ -14,7 +14,8 @@ import { isInstalled, membersOf } from "../read-context.js";
 import { Refusal } from "../types/problem.js";
 import type { ShapeOrRefusal, ShapeReader } from "../types/shapes.js";
 import { EvaluationFailure } from "./evaluate/evaluator.js";
-import { NOT_STANDARD } from "./evaluate/protocol.js";
+import { NO_THREAD, NOT_STANDARD, UNCHECKABLE } from "./evaluate/protocol.js";
+import { hasAsyncCallback } from "./async-callbacks.js";
 import { typeOfUse, type SchemaUse } from "./schema-uses.js";
 import { exportOf, importOf } from "./schema-values.js";
 import { StatedRules } from "./stated-rules.js";
@@ -99,13 +100,7 @@ export class SchemaShapes {
           : "Put it in an exported constant, as in `export const Order = z.object(…)`, and infer the type from that.",
       );
     const failed = ({ reason }: EvaluationFailure) =>
-      refuseUse(
-        use,
-        `which could not be evaluated: ${reason}`,
-        reason === NOT_STANDARD
-          ? "Export it as one, as Effect's toStandardSchemaV1 makes, and infer the type from that. Or write the type out, with tags for its rules."
-          : "The build runs the schema and what it is made from, with no environment variables. Make it from constants, and move whatever needs more into a refinement.",
-      );
+      refuseUse(use, `which could not be evaluated: ${reason}`, fixFor(reason));
     const part =
       use.keys.length > 0
         ? evaluator.ask("findPart", place, use.keys)
@@ -122,7 +117,10 @@ export class SchemaShapes {
 
     const imported = importOf(this.plain, place, node);
     if (imported instanceof Refusal) return imported;
-    const { jsonSchema, typeBox, timing } = description;
+    const { jsonSchema, typeBox, isZod } = description;
+    const timing =
+      description.timing ??
+      (isZod && hasAsyncCallback(reading, use) ? "async" : undefined);
     const origin = { name: place.path.join("."), at: reading.positionOf(node) };
     return {
       validator: {
@@ -141,6 +139,15 @@ export class SchemaShapes {
       keepsDefault: part.keepsDefault,
     };
   }
+}
+
+function fixFor(reason: string): string {
+  if (reason === NOT_STANDARD)
+    return "Export it as one, as Effect's toStandardSchemaV1 makes, and infer the type from that. Or write the type out, with tags for its rules.";
+  if (reason.startsWith(NO_THREAD)) return "Install toolwright again.";
+  if (reason.startsWith(UNCHECKABLE))
+    return "Put the schema that is meant in its place, or use Type.Module.";
+  return "The build runs the schema and what it is made from, with no environment variables. Make it from constants, and move whatever needs more into a refinement.";
 }
 
 /** Only a property can be left out, and its owner's schema states its default. */

@@ -81,6 +81,12 @@ export class StatedRules {
     }
     const builtin = builtinOfPattern(stated.constraints?.pattern);
     if (builtin && isUntyped) return { ...builtin, description };
+    // Only the schema knows that this string is one of a few.
+    if (
+      stated.kind === "enum" &&
+      stated.members.every(({ value }) => typeof value === base.kind)
+    )
+      return { ...stated, name: undefined, description };
     const shape = { ...base, description };
     if (isUntyped) shape.constraints = shape.name = undefined;
     if (base.kind === stated.kind && !builtin)
@@ -156,13 +162,16 @@ export class StatedRules {
       // An input of any type may be `undefined`, which does not make it optional.
       const isUntyped =
         property.shape.kind === "any" && rule && rule.shape.kind !== "any";
+      // A schema may want the key even where its value can be `undefined`.
+      const isDemanded = property.takesUndefined && rule && !rule.optional;
       const fallback =
         rule?.default === undefined ? property.default : rule.default;
       return [
         {
           ...property,
           shape: merged,
-          optional: isUntyped ? rule.optional : property.optional,
+          optional: isUntyped || isDemanded ? rule.optional : property.optional,
+          takesUndefined: isDemanded ? undefined : property.takesUndefined,
           description: hide
             ? property.description
             : joinText(property.description, rule?.description),

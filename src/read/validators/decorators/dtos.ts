@@ -7,6 +7,7 @@ import {
   type ObjectShape,
   type Property,
 } from "../../../model/shape.js";
+import type { TextForm } from "../../../model/validator.js";
 import { literalValue } from "../../comments/parameter-docs.js";
 import { isInstalled } from "../../read-context.js";
 import { Refusal } from "../../types/problem.js";
@@ -15,8 +16,10 @@ import { heritageOf } from "../../types/type-origin.js";
 import type { SchemaPlace } from "../evaluate/protocol.js";
 import { exportOf, importOf } from "../schema-values.js";
 import {
+  classRulesOf,
   decoratorsOf,
   isDecorated,
+  strayNestedType,
   type Family,
   type FieldDecorator,
 } from "./field-decorators.js";
@@ -24,6 +27,8 @@ import { DecoratedField } from "./fields.js";
 import { transformsInput } from "./transforms.js";
 
 const BEHAVIOUR = ts.SymbolFlags.Method | ts.SymbolFlags.Accessor;
+
+const PLAIN_KINDS = /^(string|number|boolean|enum|null|union|array)$/;
 
 const CLASS_FIX =
   "Export the class, give it no required constructor parameter, and use it whole or through Nest's PartialType or PickType.";
@@ -49,16 +54,25 @@ export class Dto {
       type.isClass() &&
       symbols.some(initialiserOf) &&
       !symbols.some(({ flags }) => flags & BEHAVIOUR);
-    if (!isOverriding && !hasDefaults && !symbols.some(isDecorated))
+    const hasClassRules = classRulesOf(reader.reading, type).length > 0;
+    if (
+      !isOverriding &&
+      !hasDefaults &&
+      !hasClassRules &&
+      !symbols.some(isDecorated)
+    )
       return undefined;
     const decorators = new Map(
       symbols.map((symbol) => [symbol, decoratorsOf(reader.reading, symbol)]),
     );
-    const isDto = [...decorators.values()]
-      .flat()
-      .some(
-        (each) => each.family !== "class-transformer" || transformsInput(each),
-      );
+    const isDto =
+      hasClassRules ||
+      [...decorators.values()]
+        .flat()
+        .some(
+          (each) =>
+            each.family !== "class-transformer" || transformsInput(each),
+        );
     const dto =
       isDto || hasDefaults ? new Dto(reader, type, decorators) : undefined;
     return isDto || (dto && dto.#class) ? dto : undefined;
@@ -129,7 +143,9 @@ export class Dto {
     const node = this.#type.symbol?.valueDeclaration;
     const canRun = !!this.#class && this.#keepsDecorators(node);
     const fields = new Map<ts.Symbol, DecoratedField>();
-    let mustRun = false;
+    const [classRule] = classRulesOf(this.#reader.reading, this.#type);
+    if (classRule && !canRun) return needsInstance(classRule);
+    let mustRun = !!classRule;
     for (const [symbol, decorators] of this.#decorators) {
       const property = shape.properties.find(
         ({ name }) => name === symbol.name,
@@ -175,17 +191,28 @@ export class Dto {
       )
       .map(({ property }) => property.name);
     // A transform may look at the other fields, but the library would spoil all but the plainest.
-    const isPlain = ({ name, shape }: Property) =>
-      transformed.includes(name) || /^(string|number|enum)$/.test(shape.kind);
+    const isPlain = ({
+      property: { name, shape },
+      skipsParser,
+    }: DecoratedField) =>
+      transformed.includes(name) ||
+      (!skipsParser &&
+        [...reachable(shape)].every(({ kind }) => PLAIN_KINDS.test(kind)));
     const dto = {
       validator,
       transformer:
         transformed.length > 0
           ? this.#specifierOf("class-transformer")
           : undefined,
-      untransformed: properties
+      untransformed: [...fields.values()]
         .filter((each) => !isPlain(each))
-        .map(({ name }) => name),
+        .map(({ property }) => property.name),
+      asText: [...fields.values()].flatMap(
+        ({ property: { name }, textForm }) =>
+          textForm && transformed.includes(name)
+            ? [[name, textForm] as [string, TextForm]]
+            : [],
+      ),
       withoutDefault: this.fields
         .filter(isMadeOptional)
         .map(({ name }) => name),
@@ -209,10 +236,19 @@ export class Dto {
   ): Refusal | undefined {
     const refuse = (node: ts.Node, reason: string, fix = CLASS_FIX) =>
       Refusal.of(reason, fix, { node, fatal: true }).under(symbol.name);
-    if (unmet)
+    if (unmet) return needsInstance(unmet).under(symbol.name);
+    const stray =
+      field &&
+      strayNestedType(
+        this.#reader.reading,
+        symbol,
+        this.#decorators.get(symbol)!,
+      );
+    if (stray)
       return refuse(
-        unmet.node,
-        `has @${unmet.name}, which can only be honoured by running it on an instance of its class`,
+        stray.node,
+        "has @Type with a class whose rules its own type does not have",
+        "Declare the field with that class as its type.",
       );
     const initial = field && initialiserOf(symbol);
     if (initial && !this.#class && this.#type.isClass())
@@ -252,7 +288,10 @@ export class Dto {
 
   /** The name that a library is installed under, if the class may use it. */
   #specifierOf(family: Family): string | undefined {
-    const decorators = [...this.#decorators.values()].flat();
+    const decorators = [
+      ...this.#decorators.values(),
+      classRulesOf(this.#reader.reading, this.#type),
+    ].flat();
     const user =
       decorators.find((each) => each.family === family) ??
       decorators.find((each) => each.family === "custom");
@@ -265,6 +304,14 @@ export class Dto {
       ? specifier
       : undefined;
   }
+}
+
+function needsInstance({ name, node }: FieldDecorator): Refusal {
+  return Refusal.of(
+    `has @${name}, which can only be honoured by running it on an instance of its class`,
+    CLASS_FIX,
+    { node, fatal: true },
+  );
 }
 
 function holdsValidators({ shape }: Property): boolean {

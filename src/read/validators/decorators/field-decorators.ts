@@ -36,6 +36,9 @@ export function decoratorsOf(
 ): FieldDecorator[] {
   const { checker } = reading;
   const declarations = new Set(symbol.declarations);
+  const found = [...declarations].flatMap((node) =>
+    decoratorsOn(reading, node),
+  );
   for (const { parent } of declarations) {
     const base =
       ts.isClassLike(parent) &&
@@ -45,29 +48,103 @@ export function decoratorsOf(
     const overridden =
       base &&
       checker.getTypeAtLocation(base.types[0]!).getProperty(symbol.name);
-    for (const node of (overridden && overridden.declarations) || [])
+    for (const node of (overridden && overridden.declarations) || []) {
+      if (declarations.has(node)) continue;
       declarations.add(node);
+      // A subclass's `@Max(50)` replaces its parent's `@Max(5)`.
+      const isKept = ({ name, family }: FieldDecorator) =>
+        family !== "class-validator" || !found.some((own) => own.name === name);
+      found.push(...decoratorsOn(reading, node).filter(isKept));
+    }
   }
-  return [...declarations]
-    .flatMap(
-      (node) => (ts.canHaveDecorators(node) && ts.getDecorators(node)) || [],
-    )
-    .flatMap((node) => {
-      const { expression } = node;
-      const isCall = ts.isCallExpression(expression);
-      const callee = isCall ? expression.expression : expression;
-      const target = reading.symbolOf(callee);
-      const family = familyOf(reading, target, new Set());
-      const name = family === "custom" ? callee.getText() : target?.name;
-      return family
-        ? {
-            node,
-            name: name!,
-            family,
-            args: isCall ? expression.arguments : [],
-          }
+  return found;
+}
+
+/** The rules on a class itself and on its ancestors, such as "one of these fields". */
+export function classRulesOf(
+  reading: ReadContext,
+  type: ts.Type,
+): FieldDecorator[] {
+  const node = type.getSymbol()?.valueDeclaration;
+  if (!node || !ts.isClassDeclaration(node)) return [];
+  return [
+    ...decoratorsOn(reading, node).filter(
+      ({ family, node }) =>
+        /validator|custom/.test(family) && isResolved(reading, node),
+    ),
+    ...(type.getBaseTypes() ?? []).flatMap((base) =>
+      classRulesOf(reading, base),
+    ),
+  ];
+}
+
+function isResolved(
+  reading: ReadContext,
+  { expression }: ts.Decorator,
+): boolean {
+  const callee = ts.isCallExpression(expression)
+    ? expression.expression
+    : expression;
+  return !!reading.symbolOf(callee)?.declarations?.length;
+}
+
+/** A `@Type(() => Line)` whose class has rules that the field's own type lacks. */
+export function strayNestedType(
+  reading: ReadContext,
+  symbol: ts.Symbol,
+  decorators: FieldDecorator[],
+): FieldDecorator | undefined {
+  const { checker } = reading;
+  const decorator = decorators.find(({ name }) => name === "Type");
+  const [thunk] = decorator?.args ?? [];
+  if (!thunk || !decorators.some(({ name }) => name === "ValidateNested"))
+    return undefined;
+  const [call] = checker.getTypeAtLocation(thunk).getCallSignatures();
+  const [construct] = call?.getReturnType().getConstructSignatures() ?? [];
+  const ruled = (construct?.getReturnType().getProperties() ?? []).filter(
+    (field) =>
+      decoratorsOf(reading, field).some(({ family }) =>
+        /validator|custom/.test(family),
+      ),
+  );
+  const types = new Set([checker.getTypeOfSymbol(symbol)]);
+  for (const type of types) {
+    const parts = type.isUnion()
+      ? type.types
+      : (type as ts.TypeReference).target && type.flags & ts.TypeFlags.Object
+        ? checker.getTypeArguments(type as ts.TypeReference)
         : [];
+    for (const part of [...parts, type.getStringIndexType() ?? type])
+      types.add(part);
+  }
+  const isRead = ({ name }: ts.Symbol) =>
+    [...types].some((type) => {
+      const field = type.getProperty(name);
+      return field && decoratorsOf(reading, field).length > 0;
     });
+  return ruled.length > 0 && !ruled.some(isRead) ? decorator : undefined;
+}
+
+function decoratorsOn(reading: ReadContext, owner: ts.Node): FieldDecorator[] {
+  return (
+    (ts.canHaveDecorators(owner) && ts.getDecorators(owner)) ||
+    []
+  ).flatMap((node) => {
+    const { expression } = node;
+    const isCall = ts.isCallExpression(expression);
+    const callee = isCall ? expression.expression : expression;
+    const target = reading.symbolOf(callee);
+    const family = familyOf(reading, target, new Set());
+    const name = family === "custom" ? callee.getText() : target?.name;
+    return family
+      ? {
+          node,
+          name: name!,
+          family,
+          args: isCall ? expression.arguments : [],
+        }
+      : [];
+  });
 }
 
 function familyOf(

@@ -8,6 +8,7 @@ import {
 import type { Json } from "../../../model/json.js";
 import { matchesShape } from "../../../model/matches-shape.js";
 import { resolve, type Property, type Shape } from "../../../model/shape.js";
+import type { TextForm } from "../../../model/validator.js";
 import { joinText } from "../../../model/wording.js";
 import { Refusal } from "../../types/problem.js";
 import type { ShapeReader } from "../../types/shapes.js";
@@ -18,7 +19,7 @@ import {
   type FieldDecorator,
 } from "./field-decorators.js";
 import { RULES, type Rule } from "./rules.js";
-import { parsesText, transformsInput } from "./transforms.js";
+import { onlyParses, textFormOf, transformsInput } from "./transforms.js";
 
 export class DecoratedField {
   property: Property;
@@ -28,6 +29,9 @@ export class DecoratedField {
   isLeftToLibrary = false;
   /** class-transformer may have something to do to it. */
   readonly isTransformed: boolean;
+  /** Its one transform only parses text, and so does not run. */
+  readonly skipsParser: boolean;
+  readonly textForm: TextForm | undefined;
   readonly #reader: ShapeReader;
 
   /** `canRun` says whether the libraries can be run on the class. */
@@ -39,17 +43,17 @@ export class DecoratedField {
   ) {
     this.#reader = reader;
     this.property = property;
-    const parsers = decorators.filter((each) =>
-      parsesText(reader.reading, each, property.shape),
+    const all = decorators.filter(changesWhatIsChecked);
+    const transforms = all.filter(({ family }) => family !== "class-validator");
+    this.skipsParser =
+      transforms.length === 1 && onlyParses(transforms[0]!, property.shape);
+    this.isTransformed = transforms.length > 0 && !this.skipsParser;
+    this.textForm = this.isTransformed
+      ? textFormOf(reader.reading, transforms, property.shape)
+      : undefined;
+    const conditions = all.filter(
+      (each) => !this.skipsParser || each !== transforms[0],
     );
-    const conditions = decorators.filter(
-      (each) =>
-        changesWhatIsChecked(each) &&
-        (each.family === "custom" || !parsers.includes(each)),
-    );
-    this.isTransformed =
-      parsers.length === 0 &&
-      conditions.some(({ family }) => family !== "class-validator");
     this.unmet.push(...conditions);
     for (const decorator of decorators) {
       if (/swagger|custom/.test(decorator.family)) this.#describe(decorator);

@@ -1,9 +1,13 @@
 // Runs in the evaluating thread: each library's own way to JSON Schema.
 import { createRequire } from "node:module";
+import {
+  checkableTypeBox,
+  TYPEBOX_KIND,
+} from "../../../../templates/runtime/decode/validators/typebox.js";
 import type { Json } from "../../../model/json.js";
 import { builtinPattern } from "./builtin-patterns.js";
 import { COMPUTED_DEFAULT } from "./lazy-modules.js";
-import { NOT_STANDARD, type Description } from "./protocol.js";
+import { NOT_STANDARD, UNCHECKABLE, type Description } from "./protocol.js";
 import { timingOfZod } from "./timing.js";
 
 /** A schema of a library whose types are not ours to import. */
@@ -12,7 +16,6 @@ export type Foreign = any;
 export type Library = "zod 3" | "zod 4" | "valibot" | "arktype" | "typebox";
 
 const TARGET = "draft-2020-12";
-const TYPEBOX_KIND = Symbol.for("TypeBox.Kind");
 const requireOurs = createRequire(import.meta.url);
 
 /** Undefined for a Standard Schema of any other library. */
@@ -33,6 +36,7 @@ export function describe(schema: Foreign, from: string): Description {
   return {
     jsonSchema: converted ? toJson(converted) : undefined,
     timing: library === "zod 4" ? timingOfZod(schema) : undefined,
+    isZod: library?.startsWith("zod"),
     typeBox: library === "typebox" ? typeBox : undefined,
   };
 }
@@ -46,6 +50,7 @@ function convert(
     schema["~standard"].jsonSchema?.input({ target: TARGET, libraryOptions });
   switch (library) {
     case "typebox":
+      if (schema[TYPEBOX_KIND]) assertCheckable(checkableTypeBox(schema));
       return schema;
     case "zod 4": {
       const options = { unrepresentable: "any", override: adjustZod };
@@ -70,7 +75,10 @@ function convert(
         overrideAction: adjustValibot,
       });
     case "arktype":
-      return standard({ fallback: ({ base }: Foreign) => base });
+      return hideComputedDefaults(
+        schema,
+        standard({ fallback: ({ base }: Foreign) => base }),
+      );
     default:
       // A converter may refuse a whole schema for one `Date`. Its type is then all that is shown.
       try {
@@ -79,6 +87,33 @@ function convert(
         return undefined;
       }
   }
+}
+
+function objectsIn(root: Foreign): Foreign[] {
+  const found = new Set([root]);
+  for (const owner of found)
+    for (const part of Object.values(owner))
+      if (part && typeof part === "object") found.add(part);
+  return [...found];
+}
+
+/** TypeBox would throw on every call. */
+function assertCheckable(schema: Foreign): void {
+  const parts = objectsIn(schema);
+  for (const { [TYPEBOX_KIND]: kind, $ref } of parts) {
+    if (kind === "Unsafe") throw new Error(`${UNCHECKABLE} Type.Unsafe`);
+    if (kind === "Ref" && !parts.some(({ $id }) => $id === $ref))
+      throw new Error(`${UNCHECKABLE} reference to "${$ref}"`);
+  }
+}
+
+/** ArkType shows what a default's function gave, which may differ at each build. */
+function hideComputedDefaults(schema: Foreign, jsonSchema: unknown): unknown {
+  for (const { key, default: fallback } of schema.select("optional"))
+    if (typeof fallback === "function")
+      for (const { properties } of objectsIn(jsonSchema))
+        delete properties?.[key]?.default;
+  return jsonSchema;
 }
 
 function toJson(schema: unknown): Json {
@@ -124,14 +159,25 @@ function adjustZod3(jsonSchema: Foreign, def: Foreign): Foreign {
   if (!jsonSchema || jsonSchema.$ref) return jsonSchema;
   if (def.typeName === "ZodDate") return wireForm("date", def.coerce);
   if (def.typeName === "ZodBigInt") return wireForm("bigint", def.coerce);
-  for (const { regex } of def.checks ?? [])
+  for (const { kind, regex } of def.checks ?? []) {
     if (regex) dropIfFlagged(jsonSchema, regex);
+    // JSON Schema's format needs an offset, which zod refuses.
+    if (kind === "time") {
+      delete jsonSchema.format;
+      jsonSchema.pattern ??= "^\\d\\d:\\d\\d:\\d\\d(\\.\\d+)?$";
+    }
+  }
   return jsonSchema;
 }
 
 function adjustValibot({ valibotAction, jsonSchema }: Foreign): Foreign {
   if (valibotAction.type === "regex")
     dropIfFlagged(jsonSchema, valibotAction.requirement);
+  // JSON Schema's formats of these names need an offset, which Valibot refuses.
+  if (/^iso_(date_)?time(_second)?$/.test(valibotAction.type)) {
+    delete jsonSchema.format;
+    jsonSchema.pattern = valibotAction.requirement.source;
+  }
   return jsonSchema;
 }
 

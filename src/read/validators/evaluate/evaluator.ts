@@ -1,10 +1,13 @@
 import { isAbsolute, join, posix } from "node:path";
+import { pathToFileURL } from "node:url";
 import { MessageChannel, Worker } from "node:worker_threads";
 import { PACKAGE_ROOT } from "../../../support/package.js";
 import type { TrackedFs } from "../../../support/tracked-fs.js";
 import type { Resolver } from "../../program/resolver.js";
 import {
   Channel,
+  NotStarted,
+  STARTER,
   TimedOut,
   type EvaluationQuestions,
   type Resolution,
@@ -13,7 +16,16 @@ import {
 } from "./protocol.js";
 import { SlicedModule } from "./slices.js";
 
-const TIME_LIMIT_SECONDS = 10;
+interface ThreadOptions {
+  /** How long one question may take, in seconds. */
+  timeLimit: number;
+  script: string;
+}
+
+const THREAD: ThreadOptions = {
+  timeLimit: 10,
+  script: join(PACKAGE_ROOT, "dist/schema-worker.js"),
+};
 
 const SCHEMA_LIBRARY =
   /\bfrom\s*["']((?:zod|valibot|arktype)(?:\/[\w/-]+)?)["']/;
@@ -29,10 +41,6 @@ export class EvaluationFailure {
   }
 }
 
-const TOO_SLOW = new EvaluationFailure(
-  `it took more than ${TIME_LIMIT_SECONDS} seconds`,
-);
-
 /** Evaluates pieces of a project's code in another thread, and remembers the answers. */
 export class Evaluator {
   readonly #fs: TrackedFs;
@@ -44,10 +52,16 @@ export class Evaluator {
   readonly #answers = new Map<string, { answer: unknown; files: string[] }>();
   #thread:
     { worker: Worker; channel: Channel<EvaluationQuestions> } | undefined;
-  /** The question that the thread is stuck on. */
-  #stuck: string | undefined;
+  /** Answers in place of a thread that no longer can. */
+  #stuck: ((key: string) => EvaluationFailure) | undefined;
+  readonly #options: ThreadOptions;
 
-  constructor(fs: TrackedFs, resolver: Resolver) {
+  constructor(
+    fs: TrackedFs,
+    resolver: Resolver,
+    options?: Partial<ThreadOptions>,
+  ) {
+    this.#options = { ...THREAD, ...options };
     this.#fs = fs;
     this.#resolver = resolver;
   }
@@ -81,16 +95,13 @@ export class Evaluator {
   ): ReturnType<EvaluationQuestions[Name]> | EvaluationFailure {
     const key = JSON.stringify([question, args]);
     if (this.#answers.has(key)) return this.#answers.get(key)!.answer as never;
-    if (this.#stuck)
-      return key === this.#stuck
-        ? TOO_SLOW
-        : new EvaluationFailure("an earlier one ran out of time");
-    const { channel } = (this.#thread ??= this.#start([]));
+    if (this.#stuck) return this.#stuck(key);
     try {
+      const { channel } = (this.#thread ??= this.#start([]));
       const answer = channel.ask(
         question,
         args as never,
-        TIME_LIMIT_SECONDS * 1000,
+        this.#options.timeLimit * 1000,
       );
       const [start] = args;
       const files =
@@ -98,10 +109,18 @@ export class Evaluator {
       this.#answers.set(key, { answer, files });
       return answer as never;
     } catch (error) {
-      if (!(error instanceof TimedOut))
-        return new EvaluationFailure((error as Error).message);
-      this.#stuck = key;
-      return TOO_SLOW;
+      const failure = new EvaluationFailure(
+        error instanceof TimedOut
+          ? `it took more than ${this.#options.timeLimit} seconds`
+          : (error as Error).message,
+      );
+      if (error instanceof NotStarted) this.#stuck = () => failure;
+      else if (error instanceof TimedOut)
+        this.#stuck = (asked) =>
+          asked === key
+            ? failure
+            : new EvaluationFailure("an earlier one ran out of time");
+      return failure;
     }
   }
 
@@ -130,8 +149,15 @@ export class Evaluator {
   #start(preloads: WorkerData["preloads"]) {
     const { port1, port2 } = new MessageChannel();
     const signals = new Int32Array(new SharedArrayBuffer(8));
-    const worker = new Worker(join(PACKAGE_ROOT, "dist/schema-worker.js"), {
-      workerData: { port: port2, signals, preloads } satisfies WorkerData,
+    const script = pathToFileURL(this.#options.script).href;
+    const worker = new Worker(STARTER, {
+      eval: true,
+      workerData: {
+        port: port2,
+        signals,
+        preloads,
+        script,
+      } satisfies WorkerData,
       transferList: [port2],
       // A catalog must not differ by machine, nor hold a secret.
       env: {},

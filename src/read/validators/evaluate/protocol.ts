@@ -54,6 +54,7 @@ export interface Description {
   /** Of its input. Absent if the library has no converter. */
   jsonSchema?: Json;
   timing?: Validator["timing"];
+  isZod?: boolean;
   /** The package, if this is a TypeBox schema. */
   typeBox?: string;
 }
@@ -77,16 +78,32 @@ export interface WorkerData {
   signals: Int32Array;
   /** Packages to load at once, each with a file that imports it. */
   preloads: [file: string, specifier: string][];
+  /** The URL of the thread's own code. */
+  script: string;
 }
 
 type Message =
   | { question: string; args: unknown[] }
   | { answer: unknown }
-  | { failure: string };
+  | { failure: string }
+  | { notStarted: string };
 
 export const NOT_STANDARD = "it is no Standard Schema";
+export const NO_THREAD = "the thread that evaluates schemas did not start";
+export const UNCHECKABLE = "TypeBox cannot check values against its";
 
 export class TimedOut extends Error {}
+
+export class NotStarted extends Error {}
+
+/** Loads the thread's code. The reader is blocked, and would not see an `error` event. */
+export const STARTER = `
+  const { port, signals, script } = require("node:worker_threads").workerData;
+  import(script).catch((error) => {
+    port.postMessage({ notStarted: error.message });
+    Atomics.add(signals, 0, 1);
+    Atomics.notify(signals, 0);
+  });`;
 
 /** One end of a blocking channel: reading types is synchronous, and so is `require`. */
 export class Channel<Theirs> {
@@ -121,6 +138,8 @@ export class Channel<Theirs> {
       const message = this.#receive(deadline);
       if ("answer" in message) return message.answer;
       if ("failure" in message) throw new Error(message.failure);
+      if ("notStarted" in message)
+        throw new NotStarted(`${NO_THREAD} (${message.notStarted})`);
       try {
         const args = message.args as never[];
         this.#send({ answer: this.#answers[message.question]!(...args) });

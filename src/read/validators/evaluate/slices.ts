@@ -189,12 +189,33 @@ function textOf(root: ts.Node): string {
     if (isExportWord && node.parent === root) replace(node, "");
     else if (ts.isMetaProperty(node) && node.name.text === "meta")
       replace(node, "__importMeta");
-    else if (hidesDefaults && isDefaultValue(node))
+    else if (isStaticField(node)) {
+      const name = node.name.getText();
+      const keep = (value: string) =>
+        `Object.defineProperty(this, "${name}", { value: ${value}, writable: true })`;
+      const value = `(${textOf(node.initializer)})`;
+      replace(
+        node,
+        `static get ${name}() { return ${keep(value)}.${name}; } static set ${name}(value) { ${keep("value")}; }`,
+      );
+    } else if (hidesDefaults && isDefaultValue(node))
       replace(node, `__fixedDefault(${fixedPart(node)})`);
     else ts.forEachChild(node, visit);
   };
   ts.forEachChild(root, visit);
   return result + text.slice(done, root.end);
+}
+
+/** It becomes a getter, so that a class's schema does not open the client beside it. */
+function isStaticField(
+  node: ts.Node,
+): node is ts.PropertyDeclaration & { initializer: ts.Expression } {
+  return (
+    ts.isPropertyDeclaration(node) &&
+    ts.isIdentifier(node.name) &&
+    !!node.initializer &&
+    !!(ts.getCombinedModifierFlags(node) & ts.ModifierFlags.Static)
+  );
 }
 
 function isDefaultValue(node: ts.Node): boolean {

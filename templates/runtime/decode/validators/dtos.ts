@@ -1,6 +1,7 @@
 // Runs a DTO class: its initialisers, and those of its decorators that no decoder can stand for.
 import type { Fields } from "../decoder.js";
 import {
+  isPromise,
   RUN_DTO,
   Unfinished,
   type DtoSchema,
@@ -8,9 +9,15 @@ import {
 } from "./schema-libraries.js";
 
 interface FieldError {
-  property: string;
+  /** Absent for a rule on the class itself. */
+  property?: string;
   value?: unknown;
   constraints?: Record<string, string>;
+}
+
+interface DtoRule {
+  async: boolean;
+  instance: { validate(...args: unknown[]): unknown };
 }
 
 interface ClassValidator {
@@ -20,7 +27,7 @@ interface ClassValidator {
     getTargetValidationMetadatas(
       ...target: [object, string, boolean, boolean]
     ): { constraintCls?: unknown }[];
-    getTargetValidatorConstraints(type: unknown): { async: boolean }[];
+    getTargetValidatorConstraints(type: unknown): DtoRule[];
   };
 }
 
@@ -28,11 +35,16 @@ interface ClassTransformer {
   plainToInstance(type: unknown, value: object): object;
 }
 
+/** How a value is written in a URL's query. */
+type QueryForm =
+  { json: true } | { separator: string } | { yes: string; no: string };
+
 interface DtoOptions {
   /** The modules of class-validator and class-transformer. */
   validator?: unknown;
   transformer?: unknown;
   untransformed?: string[];
+  asText?: [property: string, form: QueryForm][];
   withoutDefault?: string[];
   isInstance?: true;
 }
@@ -43,17 +55,29 @@ export function dtoSchema(
   Dto: new () => object,
   options: DtoOptions,
 ): DtoSchema {
-  const { untransformed = [], withoutDefault = [], isInstance } = options;
+  const {
+    untransformed = [],
+    asText = [],
+    withoutDefault = [],
+    isInstance,
+  } = options;
   const validator = options.validator as ClassValidator | undefined;
   const transformer = options.transformer as ClassTransformer | undefined;
-  const isAsync = !!validator && hasAsyncRule(validator, Dto);
+  const rules = validator ? rulesOfDto(validator, Dto) : [];
+  let isAsync = rules.some(isMarkedAsync);
 
   function instantiate(input: Fields): object {
     if (!transformer) return Object.assign(new Dto(), input);
-    const isKept = (key: string) => untransformed.includes(key);
-    const others = fieldsWhere(input, (key) => !isKept(key));
-    const instance = transformer.plainToInstance(Dto, others);
-    return Object.assign(instance, fieldsWhere(input, isKept));
+    const kept = fieldsWhere(input, (key) => untransformed.includes(key));
+    const plain = fieldsWhere(input, (key) => !untransformed.includes(key));
+    for (const [key, form] of asText)
+      if (key in plain) plain[key] = toQueryText(plain[key], form);
+    const instance = transformer.plainToInstance(Dto, plain) as Fields;
+    // Text that no transform has read goes back to the value that it stood for.
+    for (const [key] of asText)
+      if (key in plain && (instance[key] === plain[key] || plain[key] === ""))
+        kept[key] = input[key];
+    return Object.assign(instance, kept);
   }
 
   return {
@@ -69,29 +93,73 @@ export function dtoSchema(
           value: isInstance ? instance : fieldsWhere(instance, () => true),
         };
       };
-      // A rule may give a promise without saying so, which only `validate` awaits.
-      return validator && (isAsync || timing === "wait")
-        ? validator.validate(instance, VALIDATION).then(finish)
-        : finish(validator?.validateSync(instance, VALIDATION));
+      if (!validator) return finish();
+      if (!isAsync && timing !== "wait") {
+        const errors = unlessPromised(rules, () =>
+          validator.validateSync(instance, VALIDATION),
+        );
+        if (errors) return finish(errors);
+        isAsync = true;
+        if (timing === "now") throw new Unfinished();
+      }
+      return validator.validate(instance, VALIDATION).then(finish);
     },
   };
 }
 
-/** `validateSync` would skip such a rule without a word. */
-function hasAsyncRule(validator: ClassValidator, Dto: object): boolean {
+/** A list whose text would read back as another list stays as it is. */
+function toQueryText(value: unknown, form: QueryForm): unknown {
+  if (value === null) return value;
+  if ("json" in form) return JSON.stringify(value);
+  if ("yes" in form) return value ? form.yes : form.no;
+  const fits = (item: unknown) =>
+    typeof item !== "object" &&
+    item !== "" &&
+    !String(item).includes(form.separator);
+  return Array.isArray(value) && value.every(fits)
+    ? value.join(form.separator)
+    : value;
+}
+
+function rulesOfDto(validator: ClassValidator, Dto: object): DtoRule[] {
   const storage = validator.getMetadataStorage();
-  const isAsync = (rule: {
-    async: boolean;
-    instance?: { validate: unknown };
-  }) =>
-    rule.async ||
-    Object.prototype.toString.call(rule.instance?.validate) ===
-      "[object AsyncFunction]";
   return storage
     .getTargetValidationMetadatas(Dto, "", false, false)
-    .some(({ constraintCls }) =>
-      storage.getTargetValidatorConstraints(constraintCls).some(isAsync),
+    .flatMap(({ constraintCls }) =>
+      storage.getTargetValidatorConstraints(constraintCls),
     );
+}
+
+function isMarkedAsync(rule: DtoRule): boolean {
+  return (
+    rule.async ||
+    Object.prototype.toString.call(rule.instance?.validate) ===
+      "[object AsyncFunction]"
+  );
+}
+
+/**
+ * Undefined if a rule gave a promise during `run`. `validateSync` would count
+ * that rule as met and leave its rejection unhandled, so the rules are watched.
+ */
+function unlessPromised<T>(rules: DtoRule[], run: () => T): T | undefined {
+  let isPromised = false;
+  const watched = new Map(
+    rules.map(({ instance }) => [instance, instance.validate]),
+  );
+  for (const [instance, validate] of watched)
+    instance.validate = (...args) => {
+      const verdict = validate.apply(instance, args);
+      if (!isPromise(verdict)) return verdict;
+      verdict.then(undefined, () => {});
+      return (isPromised = true);
+    };
+  try {
+    const result = run();
+    return isPromised ? undefined : result;
+  } finally {
+    for (const [instance, validate] of watched) instance.validate = validate;
+  }
 }
 
 function fieldsWhere(
@@ -112,5 +180,5 @@ function issuesOfField({ property, value, constraints = {} }: FieldError) {
     value instanceof Date && /^is(DateString|Iso8601)$/.test(rule);
   return Object.entries(constraints)
     .filter(([rule]) => !isMet(rule))
-    .map(([, message]) => ({ message, path: [property] }));
+    .map(([, message]) => ({ message, path: property ? [property] : [] }));
 }

@@ -14,7 +14,7 @@ export interface SchemaResult {
   issues?: readonly SchemaIssue[] | undefined;
 }
 
-interface Validating {
+export interface Validating {
   "~standard": {
     validate(value: unknown): SchemaResult | Promise<SchemaResult>;
   };
@@ -124,50 +124,4 @@ export function schemaPart(
     const methods = owner as Record<string, (key?: string) => unknown>;
     return methods[step[0]!]!(step[1]);
   }, schema);
-}
-
-interface TypeBoxError {
-  message: string;
-  /** A JSON Pointer, under its names before and since TypeBox 1. */
-  path?: string;
-  instancePath?: string;
-}
-
-interface FormatRegistry {
-  Has(name: string): boolean;
-  Set(name: string, test: (text: string) => boolean): void;
-}
-
-/** `Value` is TypeBox's own. Only `StaticDecode` asks for the codecs to run. */
-export function typeBoxSchema(
-  Value: unknown,
-  schema: unknown,
-  decodes: boolean,
-  registry?: FormatRegistry,
-  formats: [name: string, test: (text: string) => boolean][] = [],
-): Validating {
-  // Before version 1, a format that nobody has registered refuses every string.
-  for (const [name, test] of formats)
-    if (!registry?.Has(name)) registry?.Set(name, test);
-  const run = Value as Record<
-    "Check" | "Decode" | "Default" | "Errors",
-    (schema: unknown, value: unknown) => unknown
-  >;
-  const validate = (input: unknown): SchemaResult => {
-    const value = run.Default(schema, input);
-    if (run.Check(schema, value))
-      return { value: decodes ? run.Decode(schema, value) : value };
-    const errors = run.Errors(schema, value) as Iterable<TypeBoxError>;
-    const issues = Array.from(errors, ({ message, path, instancePath }) => {
-      const steps = (instancePath ?? path ?? "").split("/").slice(1);
-      return { message, path: steps.map(pointerKey) };
-    });
-    return { issues };
-  };
-  return { "~standard": { validate } };
-}
-
-function pointerKey(step: string): string | number {
-  if (/^\d+$/.test(step)) return Number(step);
-  return step.replace(/~1/g, "/").replace(/~0/g, "~");
 }
