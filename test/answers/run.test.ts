@@ -208,6 +208,8 @@ test.each([
   ["anthropic", { model: "some-gateway" }, {}, true],
   ["bedrock", { modelId: "us.anthropic.claude-opus-4-7" }, {}, true],
   ["bedrock", { modelId: "writer.palmyra-x5-v1:0" }, {}, true],
+  ["gemini", {}, { choice: "required" }, true],
+  ["gemini-interactions", {}, { choice: { name: "look" } }, true],
   ["gemini", { model: "gemini-flash-latest" }, {}, true],
   [
     "gemini",
@@ -242,6 +244,12 @@ test("the tool that stands in leaves its name to a function of the request's own
     },
   );
   expect(answer).toEqual(JSON.parse(GOOD));
+});
+
+test("a call with no arguments is an empty answer", async () => {
+  const options = { answer: "Counts", answerAsTool: true, maxTurns: 1 };
+  const run = await converse("openai", [calling(final("a", ""))], options);
+  expect([run.stop, run.answer]).toEqual(["end", {}]);
 });
 
 test("a bracket in commentary is no preview of an object", async () => {

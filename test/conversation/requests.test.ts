@@ -324,7 +324,7 @@ describe("content", () => {
 
   test("a result with $ref goes to gemini as text", () => {
     const [{ parts }] = out.gemini.formatResults([
-      { id: "a", name: "find_order", ok: true, value: [{ $ref: "#" }] },
+      { id: "a", name: "fetch_schema", ok: true, value: [{ $ref: "#" }] },
     ]);
     expect(parts[0].functionResponse.response).toEqual({
       output: '[{"$ref":"#"}]',

@@ -1,12 +1,15 @@
 import {
-  TAKES_FORMAT_BESIDE_TOOLS,
+  geminiTakesFormat,
   type AnswerWire,
 } from "../../runtime/conversation/answering.js";
 
 export const answerWire: AnswerWire = {
   ownFormat: (request) => !!request.response_format && "response_format",
-  isNative: ({ model, tools }, _format, hasTools) =>
-    TAKES_FORMAT_BESIDE_TOOLS.test(model) || !(hasTools || tools?.length),
+  isNative: ({ model, tools, generation_config }, _format, use) =>
+    geminiTakesFormat(model, {
+      hasTools: use.hasTools || tools?.length > 0,
+      isForced: use.isForced || generation_config?.tool_choice === "any",
+    }),
   withFormat: (request, { schema }) => ({
     ...request,
     response_format: { type: "text", mime_type: "application/json", schema },

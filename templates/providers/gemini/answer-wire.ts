@@ -1,5 +1,5 @@
 import {
-  TAKES_FORMAT_BESIDE_TOOLS,
+  geminiTakesFormat,
   type AnswerWire,
 } from "../../runtime/conversation/answering.js";
 
@@ -8,11 +8,14 @@ export const answerWire: AnswerWire = {
     config?.responseSchema
       ? "config.responseSchema"
       : !!config?.responseJsonSchema && "config.responseJsonSchema",
-  isNative: ({ model, config }, _format, hasTools) =>
+  isNative: ({ model, config }, _format, { hasTools, isForced }) =>
     // No tool can be added to those of a cache.
     !!config?.cachedContent ||
-    TAKES_FORMAT_BESIDE_TOOLS.test(model) ||
-    !(hasTools || config?.tools?.length),
+    geminiTakesFormat(model, {
+      hasTools: hasTools || config?.tools?.length > 0,
+      isForced:
+        isForced || config?.toolConfig?.functionCallingConfig?.mode === "ANY",
+    }),
   withFormat: (request, { schema }) => ({
     ...request,
     config: {

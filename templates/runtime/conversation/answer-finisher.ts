@@ -130,8 +130,9 @@ export class AnswerFinisher implements Finisher {
   ): Promise<boolean> {
     const { parser, wire, toolName: name } = this;
     const { calls } = turn;
+    // A call with no arguments may come with no text at all.
     const raw = calls[0]
-      ? calls[0].arguments
+      ? calls[0].arguments || {}
       : (wire.finalText?.(turn.messages) ?? turn.text);
     const reading = readAnswer(parser, raw, this.options, {
       timing: "wait",

@@ -11,6 +11,7 @@ import type { ToolTable } from "../dispatch/table.js";
 import { AnswerFinisher } from "./answer-finisher.js";
 import type { Untyped } from "./conversation.js";
 import type { LoopOptions, Outcome } from "./run-options.js";
+import { forcesCall } from "./selection.js";
 
 /** An answer's JSON Schema, in one provider's dialect. */
 export interface AnswerFormat {
@@ -19,12 +20,19 @@ export interface AnswerFormat {
   strict: boolean;
 }
 
+/** What a run does with tools, beside what its request says. */
+export interface ToolUse {
+  hasTools: boolean;
+  /** The first turn has to be a call. */
+  isForced: boolean;
+}
+
 /** How one API is asked for an answer. */
 export interface AnswerWire {
   /** The field of a request that asks for structured output, if it is set. */
   ownFormat(request: Untyped): string | false;
   /** Whether structured output is known to serve. If not, a tool stands in. */
-  isNative(request: Untyped, format: AnswerFormat, hasTools: boolean): boolean;
+  isNative(request: Untyped, format: AnswerFormat, use: ToolUse): boolean;
   withFormat(request: Untyped, format: AnswerFormat): object;
   /** Whether the model can be made to call one tool. */
   canForce?: true;
@@ -33,8 +41,13 @@ export interface AnswerWire {
   userMessage(text: string): unknown;
 }
 
-/** Earlier ones refuse JSON output beside tools: https://github.com/googleapis/python-genai/issues/867 */
-export const TAKES_FORMAT_BESIDE_TOOLS: RegExp = /gemini-3\b/;
+/**
+ * Only Gemini 3 takes JSON output beside tools, and none beside a forced call:
+ * https://github.com/googleapis/python-genai/issues/867
+ */
+export function geminiTakesFormat(model: string, use: ToolUse): boolean {
+  return !use.hasTools || (/gemini-3\b/.test(model) && !use.isForced);
+}
 
 type Run = (
   options: LoopOptions,
@@ -52,6 +65,7 @@ export function withAnswers<Bound>(
     const {
       answer: name,
       request,
+      choice,
       choices,
       onEvent,
       extraTools = [],
@@ -65,8 +79,8 @@ export function withAnswers<Bound>(
     const format = withChoices(listed, choices ?? {});
     const hasTools =
       extraTools.length + offeredNames(getTable(), options.only).length > 0;
-    const asTool =
-      options.answerAsTool ?? !wire.isNative(request, format, hasTools);
+    const use = { hasTools, isForced: forcesCall(choice) };
+    const asTool = options.answerAsTool ?? !wire.isNative(request, format, use);
     const standIn = asTool ? format.schema : undefined;
     const finisher = new AnswerFinisher(parser, wire, options, standIn);
     const outcome = await (run as Run)({

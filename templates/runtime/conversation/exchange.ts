@@ -1,6 +1,6 @@
 import type { Adapter, Reader, SendOptions } from "./adapter.js";
 
-type Sender = (body: object, options: SendOptions) => unknown;
+export type Sender = (body: object, options: SendOptions) => unknown;
 
 export function sender(adapter: Adapter, client: unknown): Sender {
   if (typeof client === "function") return client as Sender;

@@ -95,3 +95,6 @@ export type LoopOptions = RunOptions<
   string,
   string
 > & { finisher?: Finisher };
+
+/** The outcome so far, which a run fills in as it goes. */
+export type Progress = Omit<Outcome<AnyTools, unknown>, "stop">;

@@ -69,6 +69,16 @@ export function select(
   };
 }
 
+export function forcesCall(choice: Selection["choice"]): boolean {
+  return choice === "required" || typeof choice === "object";
+}
+
+/** A choice that forces a call would otherwise never let the model answer. */
+export function relax(selection: Selection): Selection {
+  const choice = forcesCall(selection.choice) ? "auto" : selection.choice;
+  return { ...selection, relaxed: true, choice };
+}
+
 /** Only the caller can answer a call to a function that its own request offers. */
 export function withOwnTools(
   catalog: ToolTable,
