@@ -44,10 +44,11 @@ export async function emitFiles(
   const { out, extension } = placement;
   const answerSpecs = answers.map(({ spec }) => spec);
   const decoders = new DecoderWriter(tools, answerSpecs);
+  const table = tableModule(tools, answerSpecs, decoders, placement);
   const generated = [
-    indexModule(extension),
+    indexModule(extension, decoders.serverSchemas.size > 0),
     ...providers.map((provider) => providerModule(provider, extension)),
-    tableModule(tools, answerSpecs, decoders, placement),
+    table,
     parseModule(neutral, answers, decoders, extension),
     decoders.module(out, extension),
   ];

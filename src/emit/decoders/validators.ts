@@ -2,7 +2,7 @@
 import { FORMATS } from "../../model/constraints.js";
 import { reachable, resolve, type Shape } from "../../model/shape.js";
 import type { Validator } from "../../model/validator.js";
-import { access, block, quote } from "../print/code.js";
+import { block, quote } from "../print/code.js";
 import type { DecoderWriter } from "./writer.js";
 
 type Listed = Validator & { eachKey?: true };
@@ -91,10 +91,11 @@ function dataOf(value: true | string | object): string {
 }
 
 function schemaOf(
-  { imports, files }: DecoderWriter,
+  writer: DecoderWriter,
   { module, path, part, dto, typeBox }: Validator,
 ): string {
-  let code = path.reduce(access, files.namespaceOfModule(module));
+  const { imports, files } = writer;
+  let code = writer.schemaValue({ module, path });
   if (dto) {
     const {
       validator,

@@ -19,7 +19,9 @@ import {
   type TupleShape,
 } from "../../model/shape.js";
 import type { ImportExtension, Tool } from "../../model/tool.js";
+import type { ExportedValue } from "../../model/validator.js";
 import {
+  access,
   block,
   list,
   literal,
@@ -61,7 +63,12 @@ export class DecoderWriter {
   readonly imports = new RuntimeImports();
   /** The modules of the project's schemas. */
   readonly files = new ToolFiles();
+  /** By name, the schemas in tools' own modules, which `tools.ts` imports instead. */
+  readonly serverSchemas = new Map<string, ExportedValue>();
   readonly types: TypePrinter;
+  readonly #toolModules: Set<string>;
+  /** Only names them. */
+  readonly #serverFiles = new ToolFiles();
   readonly #names: ShapeNames;
   readonly #statements: Statement[] = [];
   readonly #functions = new Map<Shape | string, string>();
@@ -76,6 +83,12 @@ export class DecoderWriter {
         : tool.arguments,
     );
     roots.push(...answers.map(({ shape }) => shape));
+    this.#toolModules = new Set(
+      tools.flatMap(({ source, callee }) => [
+        source.file,
+        callee.specifier ?? source.file,
+      ]),
+    );
     this.#exported = new Set(roots.map(identityOf));
     this.#names = new ShapeNames(roots);
     this.types = new TypePrinter(this.imports, this.#names);
@@ -99,6 +112,18 @@ export class DecoderWriter {
     if (isOfRuntime && !this.#statements.some((each) => each.text === text))
       this.#statements.push({ text });
     return decode;
+  }
+
+  /** An expression for a schema or a DTO class. */
+  schemaValue({ module, path }: ExportedValue): string {
+    if (!this.#toolModules.has(module))
+      return path.reduce(access, this.files.namespaceOfModule(module));
+    const name = path.reduce(
+      access,
+      this.#serverFiles.namespaceOfModule(module),
+    );
+    this.serverSchemas.set(name, { module, path });
+    return `${this.imports.use("serverSchema")}(${quote(name)})`;
   }
 
   module(out: string, extension: ImportExtension): Module {

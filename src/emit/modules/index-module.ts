@@ -2,8 +2,13 @@ import type { ImportExtension } from "../../model/tool.js";
 import { namedList, type Module } from "../print/code.js";
 import { documentedExport, memberExport } from "./exports.js";
 
+const PARSERS = ["parseAnswer", "parseArguments", "schemas"];
+
 /** Writes `index.ts`: all that belongs to no provider. */
-export function indexModule(extension: ImportExtension): Module {
+export function indexModule(
+  extension: ImportExtension,
+  hasServerSchemas = false,
+): Module {
   const from = (keyword: string, path: string, names: string): string =>
     namedList(keyword, names.split(", "), `./${path}${extension}`);
   const head = [
@@ -17,12 +22,17 @@ export function indexModule(extension: ImportExtension): Module {
       "internal/search",
       "bindSearch, catalogIndex, type SearchTools",
     ),
-    from("import", "parse", "schemaRows"),
+    hasServerSchemas
+      ? `import * as parse from "./parse${extension}";`
+      : from("import", "parse", "schemaRows"),
     from(
       "import",
       "tools",
-      "table, type ToolArguments, type ToolGroup, type Tools",
+      `${hasServerSchemas ? "serverSchemas, " : ""}table, type ToolArguments, type ToolGroup, type Tools`,
     ),
+    ...(hasServerSchemas
+      ? [from("import", "internal/decode", "withServerSchemas")]
+      : []),
     "",
     from("export type", "internal/conversation", "Turn, Usage"),
     from(
@@ -31,7 +41,7 @@ export function indexModule(extension: ImportExtension): Module {
       "ExtraTool, Issue, Serialised, ToolCall, ToolFailure",
     ),
     from("export", "internal/results", "content, type ToolContent"),
-    from("export", "parse", "parseAnswer, parseArguments, schemas"),
+    ...(hasServerSchemas ? [] : [from("export", "parse", PARSERS.join(", "))]),
     from(
       "export type",
       "tools",
@@ -46,9 +56,20 @@ export function indexModule(extension: ImportExtension): Module {
     "/** `Only` names the tools and groups whose context is there. */\nexport type DispatchOptions<Only = ToolName | ToolGroup> = Options<Tools, Only>;",
     "/** Wraps a function. With `never`, it fits any `only`, and its context is partial. */\nexport type ToolMiddleware<Only = ToolName> = Middleware<Tools, Only>;",
     "const getTable = () => table;",
+    ...(hasServerSchemas ? PARSERS : []).map((name) =>
+      documentedExport(
+        name,
+        `typeof parse.${name}`,
+        `withServerSchemas(() => serverSchemas(), parse.${name})`,
+      ),
+    ),
     memberExport("dispatch", "Core", "bindDispatch<Tools>(getTable)"),
     memberExport("dispatchAll", "Core", "bindDispatchAll<Tools>(getTable)"),
-    memberExport("asTools", "Core", "bindAsTools<Tools>(getTable, schemaRows)"),
+    memberExport(
+      "asTools",
+      "Core",
+      `bindAsTools<Tools>(getTable, ${hasServerSchemas ? "parse." : ""}schemaRows)`,
+    ),
     memberExport("mcpTools", "Core", "listMcpTools"),
     memberExport("tracing", "Core", "traceCalls"),
     documentedExport(

@@ -14,6 +14,7 @@ const RUNTIME: Record<string, string[]> = {
     ..."WideObject wideProperty".split(" "),
     ..."validatedBy severalFits orAnyJson".split(" "),
     ..."dtoSchema schemaPart typeBoxSchema".split(" "),
+    ..."serverSchema withServerSchemas".split(" "),
     "type Bytes",
     "type Decoder",
     "type Key",

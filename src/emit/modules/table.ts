@@ -61,11 +61,28 @@ export function tableModule(
     ...toolTypes(tools, answers, namespaces, imports),
     ...(answers.length > 0 ? [answerTypes(answers, files)] : []),
   ];
-  const table = [
-    {
-      text: `export const table: ${imports.use("ToolTable")} = new Map([${block(rows).slice(1, -1)}]);`,
-    },
-  ];
+  // An answer's schema may lie in a tool's file too.
+  for (const answer of answers) decoders.forAnswer(answer);
+  const schemas = Array.from(
+    decoders.serverSchemas,
+    ([name, { module, path }]) =>
+      `${quote(name)}: ${path.reduce(access, files.namespaceOfModule(module))},`,
+  );
+  const start = `export const table: ${imports.use("ToolTable")} =`;
+  const map = `new Map([${block(rows).slice(1, -1)}])`;
+  const table: Statement[] =
+    schemas.length === 0
+      ? [{ text: `${start} ${map};` }]
+      : [
+          {
+            comment:
+              "The schemas that `parse.ts` may not import, as they lie beside tools.",
+            text: `export const serverSchemas = (): Record<string, unknown> => (${block(schemas)});`,
+          },
+          {
+            text: `${start} /* @__PURE__ */ ${imports.use("withServerSchemas")}(serverSchemas, ${map});`,
+          },
+        ];
   const head = [
     ...files.statements(out, extension),
     ...(tools.length > 0

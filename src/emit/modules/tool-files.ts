@@ -11,7 +11,14 @@ import { quote } from "../print/code.js";
 import { RUNTIME_NAMES } from "./runtime-imports.js";
 
 /** The names that `tools.ts` uses itself. */
-const OWN_NAMES = ["args", "context", "call", "table", "decoders"];
+const OWN_NAMES = [
+  "args",
+  "context",
+  "call",
+  "table",
+  "decoders",
+  "serverSchemas",
+];
 
 /** Imports each of the user's tool files whole, under a name made from its own. */
 export class ToolFiles {

@@ -35,12 +35,12 @@ interface Zod {
   safeParseAsync(value: unknown): Promise<ZodResult>;
 }
 
-/** A schema is asynchronous, and the caller cannot wait. */
+/** A schema cannot run for this caller, most often because that cannot wait. */
 export class Unfinished extends Error {
-  constructor() {
-    super(
-      'A schema of these arguments is asynchronous. Use dispatch, or await schemas[name]["~standard"].validate.',
-    );
+  constructor(
+    message = 'A schema of these arguments is asynchronous. Use dispatch, or await schemas[name]["~standard"].validate.',
+  ) {
+    super(message);
   }
 }
 
