@@ -1,6 +1,11 @@
 // An object made from schemas' types by `extends`, `&`, `Pick`, `Partial` and the like.
 import { ts } from "ts-morph";
-import { resolve, type ObjectShape, type Property } from "../../model/shape.js";
+import {
+  reachable,
+  resolve,
+  type ObjectShape,
+  type Property,
+} from "../../model/shape.js";
 import type { Validator } from "../../model/validator.js";
 import { isUndefined, membersOf } from "../read-context.js";
 import { isSymbolKeyed } from "../types/members.js";
@@ -73,6 +78,13 @@ export function readDerivedObject(
       "in a class whose decorators or initialisers would have to run as well",
       OWN_SCHEMA_FIX,
     );
+  const twice = checkedTwice(declared as ObjectShape, contributions);
+  if (twice)
+    return refuseUse(
+      uses[0]!,
+      `whose property \`${twice.name}\` is declared again with a schema's type, and so could be transformed twice`,
+      OWN_SCHEMA_FIX,
+    );
   const shape = withIndexSignature(
     reader,
     type,
@@ -98,6 +110,23 @@ export function readDerivedObject(
     hidden: hidden.length > 0 ? hidden : undefined,
     validators: contributions.flatMap(({ validators }) => validators),
   };
+}
+
+/** A schema that is known to be synchronous has no callback, and may run again. */
+function checkedTwice(
+  { properties }: ObjectShape,
+  contributions: Contribution[],
+): Property | undefined {
+  const checked = contributions
+    .flatMap(({ validators }) => validators)
+    .flatMap(({ keys, property }) => keys ?? property);
+  return properties.find(
+    ({ name, shape }) =>
+      checked.includes(name) &&
+      [...reachable(shape)].some(({ validators = [] }) =>
+        validators.some(({ timing }) => timing !== "sync"),
+      ),
+  );
 }
 
 function inheritedProperties(

@@ -3,12 +3,14 @@
 import { ts } from "ts-morph";
 import { matchesShape } from "../../../model/matches-shape.js";
 import {
+  orNull,
   reachable,
   type ObjectShape,
   type Property,
 } from "../../../model/shape.js";
 import type { TextForm } from "../../../model/validator.js";
 import { literalValue } from "../../comments/parameter-docs.js";
+import { linksOf } from "../../program/compiler-internals.js";
 import { isInstalled } from "../../read-context.js";
 import { Refusal } from "../../types/problem.js";
 import type { ShapeReader } from "../../types/shapes.js";
@@ -19,6 +21,7 @@ import {
   classRulesOf,
   decoratorsOf,
   isDecorated,
+  optionOf,
   strayNestedType,
   type Family,
   type FieldDecorator,
@@ -170,13 +173,13 @@ export class Dto {
       mustRun ||= unmet.length > 0 || !!field?.isLeftToLibrary;
     }
     const properties = Array.from(fields, ([symbol, { property }]) =>
-      this.#withDefault(symbol, property),
+      this.#withDefault(symbol, this.#withPresence(symbol, property)),
     );
     const isInstance = this.fields.length < this.#decorators.size;
     const fills =
       this.fields.some(initialiserOf) ||
       [...fields.values()].some(
-        ({ property }, i) => property.optional !== properties[i]!.optional,
+        ({ property }, i) => !property.optional && properties[i]!.optional,
       );
     const validator = mustRun
       ? this.#specifierOf("class-validator")
@@ -269,6 +272,32 @@ export class Dto {
       : undefined;
   }
 
+  /** `@IsNotEmpty()` and `@IsDefined()` refuse a field that is left out or null, whatever its type. */
+  #withPresence(symbol: ts.Symbol, property: Property): Property {
+    const decorators = this.#decorators.get(symbol)!;
+    const isDemanded = decorators.some(
+      (each) =>
+        /^Is(NotEmpty|Defined)$/.test(each.name) &&
+        !["groups", "validateIf"].some((name) => optionOf(each, name)),
+    );
+    // A mapped type, such as PartialType's, may have made it optional on purpose.
+    const isExcused =
+      (property.optional && isMapped(symbol)) ||
+      decorators.some(
+        ({ name, family }) =>
+          family === "custom" ||
+          /^(IsOptional|ValidateIf|Transform)$/.test(name),
+      );
+    if (!isDemanded || isExcused) return property;
+    const shape = orNull(property.shape) ?? property.shape;
+    return {
+      ...property,
+      shape,
+      optional: undefined,
+      takesUndefined: undefined,
+    };
+  }
+
   #withDefault(symbol: ts.Symbol, property: Property): Property {
     const initial = initialiserOf(symbol);
     const isOptional = this.#decorators
@@ -323,9 +352,13 @@ function holdsValidators({ shape }: Property): boolean {
 /** A field with an initialiser under `PartialType`, where leaving out means "leave as it is". */
 function isMadeOptional({ declarations, flags }: ts.Symbol): boolean {
   const node = declarations?.find(ts.isPropertyDeclaration);
-  const isMapped =
-    flags & ts.SymbolFlags.Transient && flags & ts.SymbolFlags.Optional;
-  return !!isMapped && !!node?.initializer && !node.questionToken;
+  const isOptional = !!(flags & ts.SymbolFlags.Optional);
+  return isOptional && !!node?.initializer && !node.questionToken;
+}
+
+function isMapped(symbol: ts.Symbol): boolean {
+  const { mappedType, origins } = linksOf(symbol);
+  return !!mappedType || origins.some(isMapped);
 }
 
 function initialiserOf(symbol: ts.Symbol): ts.Expression | undefined {

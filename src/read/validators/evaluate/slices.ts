@@ -113,7 +113,6 @@ export function toJavaScript(code: string, path: string): string {
       target: ts.ScriptTarget.ES2022,
       module: ts.ModuleKind.Preserve,
       jsx: ts.JsxEmit.React,
-      experimentalDecorators: true,
     },
   }).outputText;
 }
@@ -186,7 +185,9 @@ function textOf(root: ts.Node): string {
     const isExportWord =
       node.kind === ts.SyntaxKind.ExportKeyword ||
       node.kind === ts.SyntaxKind.DefaultKeyword;
-    if (isExportWord && node.parent === root) replace(node, "");
+    // A decorator may register its class somewhere, and no schema needs that.
+    if ((isExportWord && node.parent === root) || ts.isDecorator(node))
+      replace(node, "");
     else if (ts.isMetaProperty(node) && node.name.text === "meta")
       replace(node, "__importMeta");
     else if (isStaticField(node)) {
