@@ -1,7 +1,7 @@
 import type { AnswerWire } from "../../runtime/conversation/answering.js";
 
-/** A gateway to some other model may drop the format without a word. */
-const TAKES_FORMAT = /claude-(opus|sonnet|haiku)-(4-[5-8]|5)\b/;
+/** Structured output came with the 4.5 models. */
+const LACKS_FORMAT = /claude-([23]|(opus|sonnet)-4(?!-[5-9]\b))/;
 
 /** The API takes only a strict schema as a format. Newer models refuse a forced call. */
 export const answerWire: AnswerWire = {
@@ -9,7 +9,7 @@ export const answerWire: AnswerWire = {
     output_format
       ? "output_format"
       : !!output_config?.format && "output_config.format",
-  isNative: ({ model }, { strict }) => strict && TAKES_FORMAT.test(model),
+  isNative: ({ model }, { strict }) => strict && !LACKS_FORMAT.test(model),
   withFormat: (request, { schema }) => ({
     ...request,
     output_config: {

@@ -42,11 +42,11 @@ export interface AnswerWire {
 }
 
 /**
- * Only Gemini 3 takes JSON output beside tools, and none beside a forced call:
+ * Before Gemini 3, no model takes JSON output beside tools, and none does beside a forced call:
  * https://github.com/googleapis/python-genai/issues/867
  */
 export function geminiTakesFormat(model: string, use: ToolUse): boolean {
-  return !use.hasTools || (/gemini-3\b/.test(model) && !use.isForced);
+  return !use.hasTools || (!/gemini-[12]\b/.test(model) && !use.isForced);
 }
 
 type Run = (
