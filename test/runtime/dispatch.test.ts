@@ -152,7 +152,10 @@ describe("approval", () => {
     const { context } = options;
     expect(
       await dispatchOrPause(table, [call("write"), ...calls], { context }),
-    ).toEqual({ results: [], pending: [{ ...parsed, label: "refund" }] });
+    ).toEqual({
+      pending: [{ ...parsed, label: "refund" }],
+      decisions: { approvals: {}, external: {} },
+    });
   });
 
   test("that comes after an abort runs nothing", async () => {

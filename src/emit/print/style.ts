@@ -14,7 +14,9 @@ const PREAMBLE = `// ${HEADER}
 const NOT_NARROW = /[^\n\t -~\u00a0-\u02ff\u0370-\u0482\u2010-\u2027\u20ac]/;
 
 /** Laying out more statements would slow a large catalog, whose decoders nobody reads. */
-const MAX_WRAPPED = 600;
+const MAX_WRAPPED = 3000;
+/** The same where Prettier does it, under other options than its defaults. */
+const MAX_FORMATTED = 600;
 
 /** A plugin may move code or drop unused imports, so it must see the whole file. */
 const needsWholeFile = (options: Options): boolean =>
@@ -49,7 +51,10 @@ export async function styleModule(
   const parts = filled.map(async (section) => {
     let code: string;
     if ("code" in section) code = section.code;
-    else if (!section.wrap || section.bulk.length > MAX_WRAPPED)
+    else if (
+      !section.wrap ||
+      section.bulk.length > (own ? MAX_FORMATTED : MAX_WRAPPED)
+    )
       return styleBulk(section.bulk, options);
     else if (!own && !needsWholeFile(options))
       return section.bulk.map(wrapOrHide).join("\n\n");
