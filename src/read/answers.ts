@@ -11,16 +11,20 @@ export function readAnswers(
   reader: ShapeReader,
   marks: ToolDeclaration[],
 ): Answer[] {
-  return marks.flatMap((mark) => readAnswer(reader, mark) ?? []);
+  return marks.flatMap((marked) => readAnswer(reader, marked) ?? []);
 }
 
 function readAnswer(
   reader: ShapeReader,
   { node, tag }: ToolDeclaration,
 ): Answer | undefined {
-  const { reading } = reader;
+  const { readContext } = reader;
   const refuse = (message: string, fix: string) =>
-    void reading.error(reading.positionOf(node, tag.offset), message, fix);
+    void readContext.error(
+      readContext.positionOf(node, tag.offset),
+      message,
+      fix,
+    );
   if (!ts.isTypeAliasDeclaration(node) && !ts.isInterfaceDeclaration(node))
     return refuse(
       "@answer is for a type or an interface.",
@@ -36,8 +40,8 @@ function readAnswer(
       "Only the answer's name may follow @answer on its line.",
       "Put the description above the tag.",
     );
-  const symbol = reading.symbolAt(node.name)!;
-  const path = exportPath(reading.checker, node.getSourceFile(), symbol);
+  const symbol = readContext.symbolAt(node.name)!;
+  const path = exportPath(readContext.checker, node.getSourceFile(), symbol);
   if (!path)
     return refuse(
       `@answer needs \`${node.name.text}\` to be exported, so that the generated code can name it.`,
@@ -45,7 +49,7 @@ function readAnswer(
     );
 
   const name = (reader.tool = tag.value || node.name.text);
-  const type = reading.checker.getDeclaredTypeOfSymbol(symbol);
+  const type = readContext.checker.getDeclaredTypeOfSymbol(symbol);
   const shape = reader.under(node.name.text, node, () =>
     reader.read(
       membersOf(type),
@@ -53,9 +57,9 @@ function readAnswer(
     ),
   );
   if (!(shape instanceof Refusal))
-    return { name, source: reading.positionOf(node.name), shape, path };
-  for (const error of shape.toErrors(reading, name, node))
-    reading.report(error);
+    return { name, source: readContext.positionOf(node.name), shape, path };
+  for (const error of shape.toErrors(readContext, name, node))
+    readContext.report(error);
   return undefined;
 }
 

@@ -19,7 +19,7 @@ import { Resolver } from "./program/resolver.js";
 import { Survey } from "./program/survey.js";
 import type { SourceProject } from "./program/tsconfig.js";
 import { ReadContext } from "./read-context.js";
-import { byPlace, readMarks, type Found } from "./read-declarations.js";
+import { byPlace, readDeclarations, type Found } from "./read-declarations.js";
 import { Evaluator } from "./validators/evaluate/evaluator.js";
 
 const MANY_FILES = 16;
@@ -150,14 +150,14 @@ export class ProjectReader {
   }
 
   #readFrom(program: ts.Program, files: string[], open: FileOpener): Found {
-    const reading = new ReadContext(program);
+    const readContext = new ReadContext(program);
     const packages = new PackageExports(
       this.#fs,
       this.resolver,
-      reading.checker,
+      readContext.checker,
       open,
     );
-    const found = readMarks(reading, files, this.#config, {
+    const found = readDeclarations(readContext, files, this.#config, {
       interner: this.#interner,
       evaluator: this.#evaluator,
       packages,

@@ -24,25 +24,25 @@ export interface Found {
 const SYNTAX_ERRORS_SHOWN = 3;
 
 /** Reads the marked functions and types in some files of a program. */
-export function readMarks(
-  reading: ReadContext,
+export function readDeclarations(
+  readContext: ReadContext,
   paths: string[],
   settings: ToolSettings,
   project: Pick<Shared, "interner" | "evaluator" | "packages">,
 ): Found {
-  const notes = new AnnotationReader(reading);
+  const annotationReader = new AnnotationReader(readContext);
   const shared = {
     ...project,
-    reading,
-    notes,
-    source: new SourceFollower(reading, notes),
+    readContext,
+    annotationReader,
+    source: new SourceFollower(readContext, annotationReader),
   };
   const readers = {
     arguments: new ShapeReader(shared, false),
     results: new ShapeReader(shared, true),
   };
-  const marks = marksIn(reading, paths);
-  if (mayHoldSchemas(reading.program))
+  const marks = marksIn(readContext, paths);
+  if (mayHoldSchemas(readContext.program))
     readers.arguments.schemas = new SchemaTypeReader(
       readers.arguments,
       new ShapeReader(shared, false),
@@ -51,15 +51,15 @@ export function readMarks(
   readers.arguments.schemas?.enterTool(undefined);
   const answers = readAnswers(
     readers.arguments,
-    marksIn(reading, paths, "answer"),
+    marksIn(readContext, paths, "answer"),
   );
-  reportMisplacedTags(reading, marks, tools);
-  const broken = [...reading.touched].flatMap((file) =>
-    syntaxErrors(reading, file),
+  reportMisplacedTags(readContext, marks, tools);
+  const broken = [...readContext.touched].flatMap((file) =>
+    syntaxErrors(readContext, file),
   );
   // What else is found in a file that does not parse is mostly noise.
   const files = new Set(broken.map(({ at }) => at!.file));
-  const others = reading.diagnostics.filter(
+  const others = readContext.diagnostics.filter(
     ({ at }) => !files.has(at?.file ?? ""),
   );
   return { tools, answers, diagnostics: [...broken, ...others].sort(byPlace) };
@@ -70,13 +70,16 @@ export function byPlace({ at: a }: Diagnostic, { at: b }: Diagnostic): number {
   return compareText(a.file, b.file) || a.line - b.line || a.column - b.column;
 }
 
-function syntaxErrors(reading: ReadContext, file: ts.SourceFile): Diagnostic[] {
-  return reading.program
+function syntaxErrors(
+  readContext: ReadContext,
+  file: ts.SourceFile,
+): Diagnostic[] {
+  return readContext.program
     .getSyntacticDiagnostics(file)
     .slice(0, SYNTAX_ERRORS_SHOWN)
     .map(({ messageText, start }) => ({
       severity: "error",
       message: `Syntax error: ${ts.flattenDiagnosticMessageText(messageText, " ")}`,
-      at: reading.positionOf(file, start),
+      at: readContext.positionOf(file, start),
     }));
 }

@@ -36,7 +36,7 @@ export interface ValueAnnotations {
   callId?: boolean | undefined;
 }
 
-/** What holds for a value that has both notes, `outer` being the nearer. */
+/** What holds for a value that has both annotations, `outer` being the nearer. */
 export function combineAnnotations(
   outer: ValueAnnotations | undefined,
   inner: ValueAnnotations | undefined,
@@ -52,13 +52,13 @@ export function combineAnnotations(
   };
 }
 
-/** Reads each declaration's notes once, reporting the tags that are wrong. */
+/** Reads each declaration's annotations once, reporting the tags that are wrong. */
 export class AnnotationReader {
   readonly #reading: ReadContext;
   readonly #known = new Map<Doc, ValueAnnotations>();
 
-  constructor(reading: ReadContext) {
-    this.#reading = reading;
+  constructor(readContext: ReadContext) {
+    this.#reading = readContext;
   }
 
   of(declaration: ts.Node): ValueAnnotations | undefined {
@@ -66,19 +66,20 @@ export class AnnotationReader {
     if (!doc) return undefined;
     if (doc.tags.length === 0)
       return { description: doc.description || undefined };
-    let notes = this.#known.get(doc);
-    if (!notes) this.#known.set(doc, (notes = this.fromDoc(doc, declaration)));
-    return notes;
+    let annotations = this.#known.get(doc);
+    if (!annotations)
+      this.#known.set(doc, (annotations = this.fromDoc(doc, declaration)));
+    return annotations;
   }
 
   /** `type` is what the doc is about, where that is not the declaration itself. */
   fromDoc(doc: Doc, declaration: ts.Node, type?: ts.Type): ValueAnnotations {
     const subject = () => type ?? this.#typeOf(declaration);
-    const notes: ValueAnnotations = {
+    const annotations: ValueAnnotations = {
       description: doc.description || undefined,
     };
     const add = (text: string) =>
-      (notes.description = joinText(notes.description, text));
+      (annotations.description = joinText(annotations.description, text));
     for (const tag of doc.tags) {
       const isGuard = tag.name === "hidden" || tag.name === "context";
       if (isGuard && ts.isEnumMember(declaration))
@@ -88,10 +89,13 @@ export class AnnotationReader {
           `@${tag.name} has no effect on a member of an enum.`,
           "Leave the member out of the tool's type with Exclude.",
         );
-      else if (tag.name === "hidden") notes.hidden = true;
-      else if (tag.name === "context") notes.context = true;
+      else if (tag.name === "hidden") annotations.hidden = true;
+      else if (tag.name === "context") annotations.context = true;
       else if (tag.name === "callId" && ts.isParameter(declaration))
-        Object.assign(notes, this.fromCallIdTag(tag, declaration, subject()));
+        Object.assign(
+          annotations,
+          this.fromCallIdTag(tag, declaration, subject()),
+        );
       else if (tag.name === "callId")
         this.#complain(
           tag,
@@ -102,8 +106,8 @@ export class AnnotationReader {
       else if (tag.name === "deprecated")
         add(`Deprecated. ${proseOf(tag)}`.trim());
       else if (tag.name === "default") {
-        notes.default = this.#default(unescape(tag.value), subject());
-        if (notes.default === undefined && tag.value)
+        annotations.default = this.#default(unescape(tag.value), subject());
+        if (annotations.default === undefined && tag.value)
           add(`Default: ${proseOf(tag)}`);
       } else if (tag.meant)
         this.#complain(
@@ -117,20 +121,21 @@ export class AnnotationReader {
         const sentence = sentenceAfter(tag);
         if (sentence) add(sentence);
         if (bound !== undefined)
-          notes.constraints = combineTags(notes.constraints, {
+          annotations.constraints = combineTags(annotations.constraints, {
             [tag.name]: bound,
           });
       }
     }
-    const clash = notes.constraints && contradictionIn(notes.constraints);
+    const clash =
+      annotations.constraints && contradictionIn(annotations.constraints);
     if (clash)
       this.#complain(
         doc.tags.find(({ name }) => name === clash.names[0])!,
         declaration,
-        `No value can meet ${describeContradiction(clash, notes.constraints!)}.`,
+        `No value can meet ${describeContradiction(clash, annotations.constraints!)}.`,
         "Loosen or remove one, and check their order.",
       );
-    return notes;
+    return annotations;
   }
 
   /** `type` is that of the parameter which the tag is about. */

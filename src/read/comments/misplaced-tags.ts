@@ -22,13 +22,13 @@ const MENTION = new RegExp(
 
 /** Reports each tag that stands on or in a tool's definitions and types, where nothing reads it. */
 export function reportMisplacedTags(
-  reading: ReadContext,
+  readContext: ReadContext,
   marks: ToolDeclaration[],
   tools: Tool[],
 ): void {
   const used = new Map<ts.SourceFile, Set<number>>();
-  for (const file of reading.touched) used.set(file, new Set());
-  reading.docs.forEach(({ tags }, node) => {
+  for (const file of readContext.touched) used.set(file, new Set());
+  readContext.docs.forEach(({ tags }, node) => {
     for (const { name, offset } of tags)
       if (name !== "approval" && name !== "requireAny")
         used.get(node.getSourceFile())?.add(offset);
@@ -52,19 +52,19 @@ export function reportMisplacedTags(
       if (
         !isMeant ||
         offsets.has(index) ||
-        taken.has(placeOf(reading.positionOf(file, index)))
+        taken.has(placeOf(readContext.positionOf(file, index)))
       )
         continue;
       const owner = ownerOf(file, index);
       visited ??= new Set([
-        ...reading.visited,
+        ...readContext.visited,
         ...marks.map(({ node }) => node),
       ]);
       if (!owner || !visited.has(owner)) continue;
-      if (!gap) report(reading, owner, name, index);
+      if (!gap) report(readContext, owner, name, index);
       else if (standsAsTag(lineBefore(file.text, index)))
-        reading.error(
-          reading.positionOf(file, index),
+        readContext.error(
+          readContext.positionOf(file, index),
           `${written} is not a tag, because of the space.`,
           `Write @${name}.`,
         );
@@ -99,7 +99,7 @@ export function ownerOf(
 }
 
 function report(
-  reading: ReadContext,
+  readContext: ReadContext,
   owner: ts.Node,
   name: string,
   offset: number,
@@ -116,31 +116,31 @@ function report(
     (name === "context" && comment.includes("@typedef"))
   )
     return;
-  const at = reading.positionOf(owner, offset);
+  const at = readContext.positionOf(owner, offset);
   const range = docRange(owner, text);
   const isInOwnDoc = !!range && range.pos < offset && offset < range.end;
   const tag = name.toLowerCase();
   const isTag = standsAsTag(before);
   if (isTag && !isInDoc(text, offset))
-    reading.error(
+    readContext.error(
       at,
       `@${name} has no effect outside a doc comment.`,
       `Write the comment as /** @${name} */.`,
     );
   else if (isTag && name === "requireAny")
-    reading.error(
+    readContext.error(
       at,
       "@requireAny has no effect here.",
       "Put it in the comment that has @tool.",
     );
   else if (isTag && !isInOwnDoc)
-    reading.error(
+    readContext.error(
       at,
       `@${name} has no effect here.`,
       "Put it in the one doc comment right before a function, a class, a parameter, a property or a type alias.",
     );
   else if (GUARD_TAGS.includes(tag) && isInOwnDoc)
-    reading.error(
+    readContext.error(
       at,
       `@${name} has no effect here.`,
       isTag && name === "approval"

@@ -58,15 +58,15 @@ export function contextNames(
 
 /** The value of an initialiser that is plainly a constant. */
 export function literalValue(
-  reading: ReadContext,
+  readContext: ReadContext,
   node: ts.Expression | undefined,
 ): Json | undefined {
   if (!node) return undefined;
   if (ts.isAsExpression(node) || ts.isParenthesizedExpression(node))
-    return literalValue(reading, node.expression);
+    return literalValue(readContext, node.expression);
   if (ts.isArrayLiteralExpression(node)) {
     const items = node.elements.map((element) =>
-      literalValue(reading, element),
+      literalValue(readContext, element),
     );
     return items.includes(undefined) ? undefined : (items as Json[]);
   }
@@ -74,7 +74,7 @@ export function literalValue(
     const entries = node.properties.map((property) =>
       ts.isPropertyAssignment(property) &&
       !ts.isComputedPropertyName(property.name)
-        ? [property.name.text, literalValue(reading, property.initializer)]
+        ? [property.name.text, literalValue(readContext, property.initializer)]
         : [],
     );
     return entries.every(([, value]) => value !== undefined)
@@ -83,9 +83,9 @@ export function literalValue(
   }
   if (node.kind === ts.SyntaxKind.NullKeyword) return null;
   if (ts.isCallExpression(node) || ts.isNewExpression(node)) return undefined;
-  const type = reading.checker.getTypeAtLocation(node);
+  const type = readContext.checker.getTypeAtLocation(node);
   if (type.isStringLiteral() || type.isNumberLiteral()) return type.value;
   return type.flags & ts.TypeFlags.BooleanLiteral
-    ? reading.checker.typeToString(type) === "true"
+    ? readContext.checker.typeToString(type) === "true"
     : undefined;
 }

@@ -32,11 +32,11 @@ export function declarationOf(node: ts.Node): ts.Node {
 }
 
 export function findTarget(
-  reading: ReadContext,
+  readContext: ReadContext,
   marked: ts.Node,
   isExternal: boolean,
 ): Target | Obstacle {
-  const { checker } = reading;
+  const { checker } = readContext;
   const node = declarationOf(marked);
   const isCandidate =
     ts.isFunctionDeclaration(node) ||

@@ -2,7 +2,7 @@ import { ts } from "ts-morph";
 import { lowerFirstWord } from "../../model/names.js";
 import type { Parameter } from "../../model/tool.js";
 import { boundOf, builtinName, membersOf } from "../read-context.js";
-import { notesOfHolder } from "../types/members.js";
+import { annotationsOfHolder } from "../types/members.js";
 import type { ShapeReader } from "../types/shapes.js";
 import { siteOf } from "../types/type-origin.js";
 import type { SignatureParameter } from "./signature-parameters.js";
@@ -13,11 +13,11 @@ export function isContextType(reader: ShapeReader, type: ts.Type): boolean {
   if (!(type.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection)))
     return false;
   const isMarkedHolder = (node: ts.Node) =>
-    !!notesOfHolder(reader, node)?.context;
+    !!annotationsOfHolder(reader, node)?.context;
   const own: readonly ts.Node[] = type.getSymbol()?.declarations ?? [];
   return (
     own.some(isMarkedHolder) ||
-    reader.reading.checker
+    reader.readContext.checker
       .getPropertiesOfType(type)
       .some(({ declarations }) => {
         const holder = declarations?.[0]?.parent;
@@ -48,7 +48,7 @@ export function contextParameter(
   return {
     from: "context",
     key: name ?? lowerFirstWord(reader.source.follow(site).name || "context"),
-    type: typeIdentity(reader.reading, declaration),
+    type: typeIdentity(reader.readContext, declaration),
     optional: optional || takesUndefined(reader, site.node),
   };
 }
@@ -66,7 +66,7 @@ function takesUndefined(reader: ShapeReader, written: ts.Node): boolean {
     const alias =
       ts.isTypeReferenceNode(node) &&
       ts.isIdentifier(node.typeName) &&
-      reader.reading
+      reader.readContext
         .symbolAt(node.typeName)
         ?.declarations?.find(ts.isTypeAliasDeclaration);
     if (alias && alias.getSourceFile() === node.getSourceFile())

@@ -21,33 +21,33 @@ export interface ToolDeclaration {
   tag: Tag;
 }
 
-const MARKS = {
+const DECLARATION_TAGS = {
   tool: { pattern: MAY_HOLD_TOOLS, owner: "tool", subject: "function" },
   answer: { pattern: MAY_HOLD_ANSWERS, owner: "value", subject: "type" },
 } as const;
 
-type MarkName = keyof typeof MARKS;
+type DeclarationTag = keyof typeof DECLARATION_TAGS;
 
 /** Finds the declarations with a tag, and reports each of its mentions that marks none. */
 export function marksIn(
-  reading: ReadContext,
+  readContext: ReadContext,
   paths: string[],
-  mark: MarkName = "tool",
+  tagName: DeclarationTag = "tool",
 ): ToolDeclaration[] {
   return paths.flatMap((path) =>
-    findMarks(reading, reading.program.getSourceFile(path)!, mark),
+    findInFile(readContext, readContext.program.getSourceFile(path)!, tagName),
   );
 }
 
-function findMarks(
-  reading: ReadContext,
+function findInFile(
+  readContext: ReadContext,
   file: ts.SourceFile,
-  mark: MarkName,
+  tagName: DeclarationTag,
 ): ToolDeclaration[] {
-  reading.touched.add(file);
+  readContext.touched.add(file);
   const { text } = file;
   const offsets = Array.from(
-    text.matchAll(new RegExp(MARKS[mark].pattern, "gi")),
+    text.matchAll(new RegExp(DECLARATION_TAGS[tagName].pattern, "gi")),
     ({ index }) => index,
   );
   const marks: ToolDeclaration[] = [];
@@ -57,12 +57,18 @@ function findMarks(
   const passComments = (end: number, owner?: ts.Node): void => {
     if (!(offsets[next]! < end)) return;
     const range = owner && docRange(owner, text);
-    const doc = range && parseDoc(text, range, MARKS[mark].owner);
-    const tags = doc?.tags.filter(({ name }) => name === mark) ?? [];
+    const doc = range && parseDoc(text, range, DECLARATION_TAGS[tagName].owner);
+    const tags = doc?.tags.filter(({ name }) => name === tagName) ?? [];
     if (tags[0]) marks.push({ node: owner!, doc: doc!, tag: tags[0] });
     for (; offsets[next]! < end; next++)
       if (offsets[next] !== tags[0]?.offset)
-        reportStray(reading, file, offsets[next]!, mark, tags.length > 0);
+        reportStray(
+          readContext,
+          file,
+          offsets[next]!,
+          tagName,
+          tags.length > 0,
+        );
   };
   const visit = (node: ts.Node): void => {
     passComments(node.pos);
@@ -77,10 +83,10 @@ function findMarks(
 }
 
 function reportStray(
-  reading: ReadContext,
+  readContext: ReadContext,
   file: ts.SourceFile,
   offset: number,
-  mark: MarkName,
+  tagName: DeclarationTag,
   isBesideMark: boolean,
 ): void {
   const { text } = file;
@@ -91,28 +97,32 @@ function reportStray(
   // Anything else is prose about the tag, or code that was commented out.
   if ((!opensLine(before) && !endsSentence) || isCommentedOut(before)) return;
 
-  const at = reading.positionOf(file, offset);
+  const at = readContext.positionOf(file, offset);
   const inDocComment = isInDoc(text, offset);
-  const { subject } = MARKS[mark];
-  if (word !== `@${mark}`) {
+  const { subject } = DECLARATION_TAGS[tagName];
+  if (word !== `@${tagName}`) {
     if (inDocComment && !isBesideMark)
-      reading.error(at, `There is no tag ${word}.`, `Did you mean @${mark}?`);
+      readContext.error(
+        at,
+        `There is no tag ${word}.`,
+        `Did you mean @${tagName}?`,
+      );
   } else if (!inDocComment)
-    reading.error(
+    readContext.error(
       at,
-      `@${mark} has no effect outside a doc comment.`,
-      `Write the comment as /** … @${mark} */.`,
+      `@${tagName} has no effect outside a doc comment.`,
+      `Write the comment as /** … @${tagName} */.`,
     );
   else if (isBesideMark)
-    reading.error(
+    readContext.error(
       at,
-      `This ${subject} is marked @${mark} twice.`,
+      `This ${subject} is marked @${tagName} twice.`,
       "Keep one of the tags.",
     );
   else
-    reading.error(
+    readContext.error(
       at,
-      `This @${mark} comment belongs to no ${subject}.`,
+      `This @${tagName} comment belongs to no ${subject}.`,
       `Put it right above the ${subject}, as its only doc comment.`,
     );
 }

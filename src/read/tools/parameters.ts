@@ -33,7 +33,7 @@ export function readParameters(
   tool: ToolDeclaration,
   parameters: SignatureParameter[],
 ): Signature {
-  const { reading } = reader;
+  const { readContext } = reader;
   const docs = parameterDocs(tool.doc);
   const names = namesOf(parameters);
   const partial = new Map<string, ParameterDoc>();
@@ -54,10 +54,10 @@ export function readParameters(
   let isComplete = true;
   const sources = parameters.map((parameter, index): Parameter => {
     const inline = combineAnnotations(
-      parameter.own && reader.notes.of(parameter.own),
+      parameter.own && reader.annotationReader.of(parameter.own),
       parameter.declaration !== parameter.own &&
         ts.isParameter(parameter.declaration)
-        ? reader.notes.of(parameter.declaration)
+        ? reader.annotationReader.of(parameter.declaration)
         : undefined,
     );
     if (parameter.supplied) return parameter.supplied;
@@ -66,7 +66,9 @@ export function readParameters(
       siteOf(parameter.declaration, undefined),
     );
     const isProperty = (key: string) =>
-      !!reading.checker.getNonNullableType(parameter.type()).getProperty(key);
+      !!readContext.checker
+        .getNonNullableType(parameter.type())
+        .getProperty(key);
     const name =
       parameter.name ??
       spare.find(
@@ -79,13 +81,13 @@ export function readParameters(
       );
     const doc = docs.get(name);
     const annotations = combineAnnotations(
-      doc && reader.notes.fromDoc(doc, parameter.declaration),
+      doc && reader.annotationReader.fromDoc(doc, parameter.declaration),
       combineAnnotations(inline, parameter.inherited),
     );
     const doubt = doc
       ? undefined
       : (parameter.doubt ??
-        doubtAboutName(reading, name, parameter, parameters.length > 1));
+        doubtAboutName(readContext, name, parameter, parameters.length > 1));
     const property = readArgument(
       reader,
       parameter,
@@ -96,11 +98,11 @@ export function readParameters(
     );
     if (property instanceof Refusal) {
       for (const error of property.toErrors(
-        reading,
+        readContext,
         reader.tool,
         parameter.declaration,
       ))
-        reading.report(error);
+        readContext.report(error);
       isComplete = false;
     } else if (property) {
       filled.push({
@@ -166,7 +168,9 @@ function readArgument(
     origin.start === parameter.declaration &&
     (type.flags & ts.TypeFlags.Any ||
       (/^(\[\]|null)$/.test(parameter.own?.initializer?.getText() ?? "") &&
-        /^(never\[\]|null)/.test(reader.reading.checker.typeToString(type))));
+        /^(never\[\]|null)/.test(
+          reader.readContext.checker.typeToString(type),
+        )));
   if (isUntyped) return IMPLICIT_ANY.under(name, parameter.declaration);
 
   const constraints = annotations?.constraints;
@@ -184,8 +188,8 @@ function readArgument(
       : void reader.leaveOut(shape, `\`${name}\``);
   const defaults = [
     annotations?.default,
-    literalValue(reader.reading, parameter.own?.initializer),
-    origin.notes?.default,
+    literalValue(reader.readContext, parameter.own?.initializer),
+    origin.annotations?.default,
   ];
   const fallback = defaults.find((value) => value !== undefined);
   const isEmpty = isJsonObject(fallback) && Object.keys(fallback).length === 0;
@@ -195,6 +199,6 @@ function readArgument(
     optional: optional || undefined,
     description: annotations?.description,
     default: isEmpty ? undefined : fallback,
-    at: reader.reading.positionOf(parameter.own ?? parameter.declaration),
+    at: reader.readContext.positionOf(parameter.own ?? parameter.declaration),
   };
 }

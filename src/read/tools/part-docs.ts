@@ -51,8 +51,8 @@ export class PartDocs {
     prefixes: string[],
     pattern: readonly ts.BindingElement[],
   ): Shape {
-    const { reading, notes: annotationReader } = this.#reader;
-    const type = reading.checker.getNonNullableType(boundOf(declared));
+    const { readContext, annotationReader } = this.#reader;
+    const type = readContext.checker.getNonNullableType(boundOf(declared));
     const object = resolve(shape);
     const item = object.kind === "array" && type.getNumberIndexType();
     if (item && object.kind === "array" && shape === object) {
@@ -74,21 +74,21 @@ export class PartDocs {
         ({ propertyName, name }) =>
           ((propertyName ?? name) as ts.Identifier).text === part.name,
       );
-      const fallback = literalValue(reading, element?.initializer);
+      const fallback = literalValue(readContext, element?.initializer);
       if (!doc && fallback === undefined && below.length === 0) return part;
 
       // A schema's input may have a key that its output lacks.
       const symbol = type.getProperty(part.name);
       if (!symbol) return part;
-      const own = reading.checker.getTypeOfSymbol(symbol);
+      const own = readContext.checker.getTypeOfSymbol(symbol);
       const annotations =
         doc && annotationReader.fromDoc(doc, this.#declaration.node, own);
       if (doc) this.#used.add(doc);
       if (annotations?.hidden) {
         hidden.push(part.name);
         if (!part.optional)
-          reading.error(
-            reading.positionOf(this.#declaration.node, doc!.offset),
+          readContext.error(
+            readContext.positionOf(this.#declaration.node, doc!.offset),
             `In ${this.#reader.tool}, \`${paths[0]}\` is @hidden but required.`,
             "Make it optional, or pass it in a @context parameter.",
           );
@@ -104,8 +104,8 @@ export class PartDocs {
       if (narrowed instanceof Refusal) {
         for (const error of narrowed
           .under(part.name)
-          .toErrors(reading, this.#reader.tool, this.#declaration.node))
-          reading.report(error);
+          .toErrors(readContext, this.#reader.tool, this.#declaration.node))
+          readContext.report(error);
         return part;
       }
       return {
@@ -113,7 +113,7 @@ export class PartDocs {
         shape: narrowed,
         description: joinText(annotations?.description, part.description),
         default: annotations?.default ?? fallback ?? part.default,
-        at: reading.positionOf(
+        at: readContext.positionOf(
           element ?? this.#declaration.node,
           element ? undefined : doc?.offset,
         ),
@@ -136,7 +136,7 @@ export class PartDocs {
     shape: ObjectShape,
     hasNamelessContext: boolean,
   ): void {
-    const { reading, tool } = this.#reader;
+    const { readContext, tool } = this.#reader;
     const known = [...parameters, ...shape.properties.map(({ name }) => name)];
     for (const [key, doc] of this.#docs) {
       if (this.#used.has(doc) || parameters.includes(key)) continue;
@@ -145,13 +145,13 @@ export class PartDocs {
       const isExcused =
         hasNamelessContext || known.includes(key.split(".")[0]!);
       if (hasTags || !isExcused)
-        reading.report({
+        readContext.report({
           severity: hasTags ? "error" : "warning",
           message: `@param ${key} names no parameter of ${tool}, so ${hasTags ? "its tags have no effect" : "the model never sees it"}.`,
           fix: isExcused
             ? "Put the comment on the property itself."
             : suggest(key, known),
-          at: reading.positionOf(this.#declaration.node, doc.offset),
+          at: readContext.positionOf(this.#declaration.node, doc.offset),
         });
     }
   }

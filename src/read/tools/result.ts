@@ -2,18 +2,18 @@ import { ts } from "ts-morph";
 import { isOpenData, reachable, type Shape } from "../../model/shape.js";
 import type { Tool } from "../../model/tool.js";
 import { builtinName, isUndefined, membersOf } from "../read-context.js";
-import { readSlot } from "../types/collections.js";
-import { contentsOf } from "../types/contents.js";
+import { readNestedType } from "../types/collections.js";
+import { contentsOf } from "../types/results/contents.js";
 import {
   GENERATOR_PARTS,
   generatorPartOf,
   isAsyncGenerator,
   isGeneratorFunction,
   type GeneratorPart,
-} from "../types/generators.js";
-import { LostTypes } from "../types/lost-types.js";
+} from "../types/results/generators.js";
+import { LostTypes } from "../types/results/lost-types.js";
 import { HOLDS_HIDDEN, Refusal } from "../types/problem.js";
-import { concealing } from "../types/result-objects.js";
+import { concealing } from "../types/results/result-objects.js";
 import type { ShapeReader } from "../types/shapes.js";
 import { functionOf, valueOf } from "./syntax.js";
 
@@ -32,7 +32,7 @@ export function readResult(
   signature: ts.Signature,
   declaration: ts.Node,
 ): Pick<Tool, "result" | "generator"> {
-  const { checker } = reader.reading;
+  const { checker } = reader.readContext;
   const { type, written } = awaitedOf(checker, signature);
   if (!isAsyncGenerator(type) && !isGeneratorFunction(functionOf(declaration)))
     return { result: readOutput(reader, type, written, declaration) };
@@ -41,15 +41,15 @@ export function readResult(
     const isSpeltOut =
       written &&
       ts.isTypeReferenceNode(written) &&
-      builtinName(reader.reading.symbolOf(written.typeName))?.startsWith(
+      builtinName(reader.readContext.symbolOf(written.typeName))?.startsWith(
         "Async",
       );
     const node = isSpeltOut
       ? written.typeArguments?.[GENERATOR_PARTS[part]]
       : undefined;
     if (own) return readOutput(reader, own, node, declaration, part);
-    return void reader.reading.error(
-      reader.reading.positionOf(written ?? declaration),
+    return void reader.readContext.error(
+      reader.readContext.positionOf(written ?? declaration),
       "This generator's type does not say what it yields and returns.",
       "Declare it as AsyncGenerator<Progress, Result>, or leave the type to inference.",
     );
@@ -68,7 +68,7 @@ function readOutput(
   declaration: ts.Node,
   part?: GeneratorPart,
 ): Shape | undefined {
-  const { reading } = reader;
+  const { readContext } = reader;
   if (type.flags & ts.TypeFlags.Never || membersOf(type).every(isUndefined))
     return undefined;
   const site = written && { node: written, scope: undefined };
@@ -76,11 +76,11 @@ function readOutput(
   let outcome =
     own && reader.hidden.isInferredFromHidden(own)
       ? HOLDS_HIDDEN
-      : readSlot(reader, "", type, site);
+      : readNestedType(reader, "", type, site);
   if (!(outcome instanceof Refusal)) {
     const lost = findLostTypes(reader, outcome, type, declaration, part);
     if (lost?.changesReading)
-      outcome = readSlot(reader.knowing(lost), "", type, site);
+      outcome = readNestedType(reader.knowing(lost), "", type, site);
     if (!(outcome instanceof Refusal))
       return concealing(reader, outcome, [...(lost?.concealed ?? [])]);
   }
@@ -89,16 +89,16 @@ function readOutput(
     ts.getNameOfDeclaration(declaration as ts.Declaration) ??
     declaration;
   if (outcome.isHidden)
-    reading.error(
-      reading.positionOf(place),
+    readContext.error(
+      readContext.positionOf(place),
       "This tool returns a @hidden type, and only a property can be hidden.",
       "Return an object that has it as a property.",
     );
   else
     for (const error of outcome
       .under("result")
-      .toErrors(reading, reader.tool, place))
-      reading.report(error);
+      .toErrors(readContext, reader.tool, place))
+      readContext.report(error);
   return undefined;
 }
 

@@ -39,7 +39,7 @@ const MAX_TIMEOUT = 2 ** 31 - 1;
 /** A marked function that can be called, under a name. */
 interface Candidate {
   name: string;
-  mark: ToolDeclaration;
+  marked: ToolDeclaration;
   target: Target;
 }
 
@@ -48,20 +48,20 @@ export function readTools(
   marks: ToolDeclaration[],
   settings: ToolSettings,
 ): Tool[] {
-  return marks.flatMap((mark) => {
+  return marks.flatMap((marked) => {
     try {
       const candidate = identify(
-        readers.arguments.reading,
-        mark,
+        readers.arguments.readContext,
+        marked,
         settings.naming,
       );
       return candidate ? readTool(readers, candidate, settings) : [];
     } catch (error) {
       // The checker recurses once for each link in a chain of types.
       if (!/call stack size/.test(String(error))) throw error;
-      const { reading } = readers.arguments;
-      reading.error(
-        reading.positionOf(mark.node, mark.tag.offset),
+      const { readContext } = readers.arguments;
+      readContext.error(
+        readContext.positionOf(marked.node, marked.tag.offset),
         "This tool's types are nested too deeply to read.",
         "Refer to the type at the end of the chain.",
       );
@@ -72,18 +72,18 @@ export function readTools(
 
 function readTool(
   readers: Readers,
-  { name, mark, target }: Candidate,
+  { name, marked, target }: Candidate,
   settings: ToolSettings,
 ): Tool {
-  const { reading } = readers.arguments;
+  const { readContext } = readers.arguments;
   readers.arguments.tool = readers.results.tool = name;
-  const declaration = declarationOf(mark.node);
+  const declaration = declarationOf(marked.node);
   readers.arguments.schemas?.enterTool(declaration);
   const parameters = parametersOf(
-    reading.checker,
+    readContext.checker,
     target.signature,
     target.body,
-    mark.node,
+    marked.node,
   );
   const guards = new GuardReader(
     readers.arguments,
@@ -93,19 +93,19 @@ function readTool(
   ).read();
   const tool: Tool = {
     name,
-    source: reading.positionOf(
+    source: readContext.positionOf(
       ts.getNameOfDeclaration(declaration as ts.Declaration) ?? declaration,
     ),
-    description: mark.doc.description || undefined,
+    description: marked.doc.description || undefined,
     callee: target.callee,
-    ...readParameters(readers.arguments, mark, parameters),
+    ...readParameters(readers.arguments, marked, parameters),
     ...guards,
     ...readResult(readers.results, target.signature, declaration),
     groups: [],
     examples: [],
   };
-  for (const tag of mark.doc.tags)
-    if (tag !== mark.tag) applyTag(reading, mark, tool, tag);
+  for (const tag of marked.doc.tags)
+    if (tag !== marked.tag) applyTag(readContext, marked, tool, tag);
   if (tool.external)
     tool.externalResult = readExternalResult(
       readers.arguments,
@@ -116,20 +116,20 @@ function readTool(
 }
 
 function identify(
-  reading: ReadContext,
-  mark: ToolDeclaration,
+  readContext: ReadContext,
+  marked: ToolDeclaration,
   naming: Naming,
 ): Candidate | undefined {
   const refuse = (message: string, fix: string) =>
-    void reading.error(
-      reading.positionOf(mark.node, mark.tag.offset),
+    void readContext.error(
+      readContext.positionOf(marked.node, marked.tag.offset),
       message,
       fix,
     );
-  const isExternal = mark.doc.tags.some(({ name }) => name === "external");
-  const target = findTarget(reading, mark.node, isExternal);
+  const isExternal = marked.doc.tags.some(({ name }) => name === "external");
+  const target = findTarget(readContext, marked.node, isExternal);
   if ("message" in target) return refuse(target.message, target.fix);
-  if (/\s/.test(mark.tag.value))
+  if (/\s/.test(marked.tag.value))
     return refuse(
       "Only the tool's name may follow @tool on its line.",
       "Put the description above the tag.",
@@ -138,8 +138,8 @@ function identify(
     target.name && naming === "snake_case"
       ? snakeCase(target.name)
       : target.name;
-  const name = mark.tag.value || declared;
-  if (name) return { name, mark, target };
+  const name = marked.tag.value || declared;
+  if (name) return { name, marked, target };
   return refuse(
     "This tool has no name.",
     'Write one after the tag, as in "@tool search".',
@@ -147,15 +147,15 @@ function identify(
 }
 
 function applyTag(
-  reading: ReadContext,
-  mark: ToolDeclaration,
+  readContext: ReadContext,
+  marked: ToolDeclaration,
   tool: Tool,
   tag: Tag,
 ): void {
-  const at = () => reading.positionOf(mark.node, tag.offset);
+  const at = () => readContext.positionOf(marked.node, tag.offset);
   const { name, value } = tag;
   if (tag.meant)
-    reading.error(
+    readContext.error(
       at(),
       `There is no tag @${name}.`,
       `Did you mean @${tag.meant}?`,
@@ -163,7 +163,7 @@ function applyTag(
   else if ((TOOL_FLAGS as readonly string[]).includes(name)) {
     tool[name as ToolFlag] = true;
     if (/^(false|no|off)\b/.test(value))
-      reading.error(
+      readContext.error(
         at(),
         `@${name} takes no value.`,
         "Remove the tag to switch it off.",
@@ -173,7 +173,7 @@ function applyTag(
       tool.destructive &&
       /^(readonly|destructive)$/.test(name)
     )
-      reading.error(
+      readContext.error(
         at(),
         "A tool cannot be both @readonly and @destructive.",
         "Remove one of them.",
@@ -185,7 +185,7 @@ function applyTag(
   else if (name === "group") {
     const groups = value.split(/\s*,\s*/).filter(Boolean);
     if (groups.length === 0)
-      reading.error(
+      readContext.error(
         at(),
         "@group needs a name.",
         'Write one after the tag, as in "@group billing".',
@@ -198,7 +198,7 @@ function applyTag(
       tool.timeout < 1 ||
       tool.timeout > MAX_TIMEOUT
     )
-      reading.error(
+      readContext.error(
         at(),
         `@timeout needs milliseconds, from 1 to ${MAX_TIMEOUT}.`,
         'Write "@timeout 5000" for five seconds.',
@@ -206,7 +206,7 @@ function applyTag(
   } else if (name === "label") {
     tool.label = unescape(value);
     if (!value)
-      reading.error(
+      readContext.error(
         at(),
         "@label needs text.",
         "Write it after the tag, on the same line.",
@@ -214,7 +214,7 @@ function applyTag(
     const known = tool.arguments.properties.map((property) => property.name);
     for (const [, placeholder] of value.matchAll(/\{([^{}.]+)[^{}]*\}/g))
       if (!known.includes(placeholder!))
-        reading.error(
+        readContext.error(
           at(),
           `The label's {${placeholder}} is no argument of ${tool.name}.`,
           suggest(placeholder!, known),
@@ -222,14 +222,14 @@ function applyTag(
   } else if (name === "requireAny") {
     const outcome = withRequireAny(tool.arguments, unescape(value));
     if ("kind" in outcome) tool.arguments = outcome;
-    else reading.error(at(), outcome.message, outcome.fix);
-  } else if (name === "example") readExample(reading, mark, tool, tag);
+    else readContext.error(at(), outcome.message, outcome.fix);
+  } else if (name === "example") readExample(readContext, marked, tool, tag);
   else if (!NAMING_TAGS.includes(name) && VALUE_TAGS.includes(name)) {
-    const belongs = [...parameterDocs(mark.doc).values()].some(({ tags }) =>
+    const belongs = [...parameterDocs(marked.doc).values()].some(({ tags }) =>
       tags.includes(tag),
     );
     if (!belongs)
-      reading.error(
+      readContext.error(
         at(),
         `@${name} is for a value, and has no effect on a tool.`,
         "Put it in a comment on the parameter, or right after its @param.",
@@ -238,8 +238,8 @@ function applyTag(
 }
 
 function readExample(
-  reading: ReadContext,
-  mark: ToolDeclaration,
+  readContext: ReadContext,
+  marked: ToolDeclaration,
   tool: Tool,
   tag: Tag,
 ): void {
@@ -249,12 +249,12 @@ function readExample(
   const text = /```(?:json)?\n([\s\S]*?)```/.exec(whole)?.[1]?.trim() ?? whole;
   // Any other example is code, written for programmers.
   if (!/^\{\s*["}]/.test(text)) return;
-  const at = reading.positionOf(mark.node, tag.offset);
+  const at = readContext.positionOf(marked.node, tag.offset);
   try {
     const value: unknown = JSON.parse(text);
     if (isJsonObject(value)) tool.examples.push({ value, at });
   } catch (error) {
-    reading.error(
+    readContext.error(
       at,
       `This @example is not valid JSON: ${(error as Error).message}`,
       "Write the arguments as one JSON object, and nothing after it.",

@@ -6,7 +6,10 @@ import type { ReadContext } from "../read-context.js";
  * Text that is equal only for parameters of one type. It is made from the
  * file's own words, so the type itself need not be loaded.
  */
-export function typeIdentity(reading: ReadContext, parameter: ts.Node): string {
+export function typeIdentity(
+  readContext: ReadContext,
+  parameter: ts.Node,
+): string {
   const { type } = parameter as ts.ParameterDeclaration;
   const { fileName } = parameter.getSourceFile();
   if (!type) return `${fileName}@${parameter.pos}`;
@@ -16,7 +19,7 @@ export function typeIdentity(reading: ReadContext, parameter: ts.Node): string {
     !type.typeArguments &&
     ts.isIdentifier(type.typeName);
   const origin = isName
-    ? reading.symbolAt(type.typeName)?.declarations?.[0]
+    ? readContext.symbolAt(type.typeName)?.declarations?.[0]
     : undefined;
   if (!origin || !ts.isImportSpecifier(origin))
     return `${stem(fileName)} ${type.getText()}`;

@@ -1,7 +1,12 @@
 // The language's own containers and values, and the types that are made from them.
 import { ts } from "ts-morph";
 import { isBrandOfBuiltin } from "./brands.js";
-import { readArray, readMap, readSlot, readTuple } from "./collections.js";
+import {
+  readArray,
+  readMap,
+  readNestedType,
+  readTuple,
+} from "./collections.js";
 import { Refusal } from "./problem.js";
 import { builtinName } from "../read-context.js";
 import type { ShapeOrRefusal, ShapeReader } from "./shapes.js";
@@ -11,23 +16,23 @@ import { argumentOf, heritageOf, type TypeOrigin } from "./type-origin.js";
 export function readBuiltin(
   reader: ShapeReader,
   type: ts.Type,
-  written: TypeOrigin | undefined,
+  origin: TypeOrigin | undefined,
 ): ShapeOrRefusal | undefined {
-  const { checker } = reader.reading;
-  if (checker.isArrayType(type)) return readArray(reader, type, written, false);
-  if (checker.isTupleType(type)) return readTuple(reader, type, written);
+  const { checker } = reader.readContext;
+  if (checker.isArrayType(type)) return readArray(reader, type, origin, false);
+  if (checker.isTupleType(type)) return readTuple(reader, type, origin);
   const builtin = builtinName(type.getSymbol());
   if (builtin === "Set" || builtin === "ReadonlySet")
-    return readArray(reader, type, written, true);
+    return readArray(reader, type, origin, true);
   if (builtin === "Map" || builtin === "ReadonlyMap")
-    return readMap(reader, type, written);
+    return readMap(reader, type, origin);
   if (builtin === "Date" || builtin === "URL" || builtin === "Uint8Array")
     return { kind: "builtin", type: builtin };
 
   if (declaresAllItself(checker, type)) return undefined;
   const wrapped = type.aliasTypeArguments?.[0];
   if (wrapped && builtinName(type.aliasSymbol) === "Readonly")
-    return readBuiltin(reader, wrapped, written);
+    return readBuiltin(reader, wrapped, origin);
   const takes = (name: string) => ownerOf(checker, type.getProperty(name));
   // A deep `Partial` or `Readonly` maps over their methods like any other keys.
   for (const [kind, method] of [
@@ -41,7 +46,7 @@ export function readBuiltin(
     )
       return { kind: "builtin", type: kind };
   return isOfArray(takes("slice")) && checker.isArrayLikeType(type)
-    ? readArrayKin(reader, type, written)
+    ? readArrayKin(reader, type, origin)
     : undefined;
 }
 
@@ -77,9 +82,9 @@ function isClass(type: ts.Type): boolean {
 function readArrayKin(
   reader: ShapeReader,
   type: ts.Type,
-  written: TypeOrigin | undefined,
+  origin: TypeOrigin | undefined,
 ): ShapeOrRefusal | undefined {
-  const { checker } = reader.reading;
+  const { checker } = reader.readContext;
   const added = type
     .getProperties()
     .filter((symbol) => !(symbol.flags & ts.SymbolFlags.Optional))
@@ -93,14 +98,14 @@ function readArrayKin(
   if (!isPlain && !reader.isResult) return undefined;
 
   const bases =
-    written && ts.isIntersectionTypeNode(written.node)
-      ? written.node.types
-      : (written?.symbol?.declarations ?? []).flatMap(heritageOf);
+    origin && ts.isIntersectionTypeNode(origin.node)
+      ? origin.node.types
+      : (origin?.symbol?.declarations ?? []).flatMap(heritageOf);
   const sites = bases.flatMap(
     (node) =>
-      argumentOf(reader.follow({ node, scope: written!.scope }), 0) ?? [],
+      argumentOf(reader.follow({ node, scope: origin!.scope }), 0) ?? [],
   );
-  const rest = readSlot(
+  const rest = readNestedType(
     reader,
     "[]",
     type.getNumberIndexType()!,

@@ -11,11 +11,11 @@ import type { ShapeOrRefusal, ShapeReader } from "./shapes.js";
 import { argumentOf, type TypeOrigin } from "./type-origin.js";
 
 function typeArguments(reader: ShapeReader, type: ts.Type): readonly ts.Type[] {
-  return reader.reading.checker.getTypeArguments(type as ts.TypeReference);
+  return reader.readContext.checker.getTypeArguments(type as ts.TypeReference);
 }
 
 /** Reads a place that cannot be left empty, where `undefined` is written as null. */
-export function readSlot(
+export function readNestedType(
   reader: ShapeReader,
   step: string,
   type: ts.Type,
@@ -37,12 +37,12 @@ export function readSlot(
 export function readArray(
   reader: ShapeReader,
   type: ts.Type,
-  written: TypeOrigin | undefined,
+  origin: TypeOrigin | undefined,
   isSet: boolean,
 ): ShapeOrRefusal {
   const [item] = typeArguments(reader, type);
   if (item!.flags & ts.TypeFlags.Never) return { kind: "tuple", elements: [] };
-  const items = readSlot(reader, "[]", item!, argumentOf(written, 0));
+  const items = readNestedType(reader, "[]", item!, argumentOf(origin, 0));
   if (items instanceof Refusal) return items;
   if (!isSet) return { kind: "array", items };
   const constraints = reader.isResult
@@ -54,14 +54,14 @@ export function readArray(
 export function readMap(
   reader: ShapeReader,
   type: ts.Type,
-  written: TypeOrigin | undefined,
+  origin: TypeOrigin | undefined,
 ): ShapeOrRefusal {
   const [key, value] = typeArguments(reader, type);
   const keys = reader.readPart(
     "[key]",
     undefined,
     key!,
-    reader.follow(argumentOf(written, 0)),
+    reader.follow(argumentOf(origin, 0)),
   );
   if (keys instanceof Refusal) return keys;
   if (!reader.isResult && !alternatives(keys).every(isText))
@@ -69,7 +69,7 @@ export function readMap(
       "a Map whose keys are not strings",
       "Use string keys, or an array of pairs.",
     );
-  const values = readSlot(reader, "[key]", value!, argumentOf(written, 1));
+  const values = readNestedType(reader, "[key]", value!, argumentOf(origin, 1));
   if (values instanceof Refusal) return values;
   const anyKey = reader.intern({ kind: "string" });
   const record: Shape = {
@@ -97,12 +97,12 @@ function isText(shape: Shape): boolean {
 export function readTuple(
   reader: ShapeReader,
   type: ts.Type,
-  written: TypeOrigin | undefined,
+  origin: TypeOrigin | undefined,
 ): ShapeOrRefusal {
   const { elementFlags, labeledElementDeclarations } = (
     type as ts.TupleTypeReference
   ).target;
-  const node = written?.node;
+  const node = origin?.node;
   const isWrittenOut =
     node &&
     ts.isTupleTypeNode(node) &&
@@ -112,7 +112,7 @@ export function readTuple(
   let rest: Shape | undefined;
   for (const [i, flags] of elementFlags.entries()) {
     if (rest && reader.isResult) {
-      const items = readSlot(
+      const items = readNestedType(
         reader,
         "[]",
         type.getNumberIndexType()!,
@@ -127,9 +127,9 @@ export function readTuple(
       );
     const isRest = flags & ts.ElementFlags.Variable;
     const site = isWrittenOut
-      ? { node: node.elements[i]!, scope: written!.scope }
+      ? { node: node.elements[i]!, scope: origin!.scope }
       : undefined;
-    const shape = readSlot(
+    const shape = readNestedType(
       reader,
       `[${i}]`,
       types[i]!,

@@ -13,7 +13,7 @@ import {
   Refusal,
 } from "./problem.js";
 import { membersOf } from "../read-context.js";
-import { readResultObject } from "./result-objects.js";
+import { readResultObject } from "./results/result-objects.js";
 import type { ShapeOrRefusal, ShapeReader } from "./shapes.js";
 import { patternOf } from "./template-literal.js";
 import { readEnumMember } from "./unions.js";
@@ -30,17 +30,17 @@ const PRIMITIVE =
 export function readKind(
   reader: ShapeReader,
   type: ts.Type,
-  written: TypeOrigin | undefined,
+  origin: TypeOrigin | undefined,
 ): ShapeOrRefusal {
-  const { checker } = reader.reading;
+  const { checker } = reader.readContext;
   const { flags } = type;
   // The checker makes one plain number of `Positive & Small`.
   if (
     flags & (ts.TypeFlags.String | ts.TypeFlags.Number) &&
-    written &&
-    ts.isIntersectionTypeNode(written.node)
+    origin &&
+    ts.isIntersectionTypeNode(origin.node)
   )
-    return readBranded(reader, type, written);
+    return readBranded(reader, type, origin);
   if (flags & ts.TypeFlags.String) return { kind: "string" };
   if (flags & ts.TypeFlags.Number) return { kind: "number" };
   if (flags & ts.TypeFlags.Null) return { kind: "null" };
@@ -62,7 +62,7 @@ export function readKind(
         constraints: pattern && !reader.isResult ? { pattern } : undefined,
       };
   } else if (flags & ts.TypeFlags.Instantiable)
-    return readGeneric(reader, type, written);
+    return readGeneric(reader, type, origin);
   // What a function returns as an `object` may be an array.
   if (flags & ts.TypeFlags.NonPrimitive && reader.isResult)
     return { kind: "any" };
@@ -76,7 +76,7 @@ export function readKind(
     const base =
       type.types.find((part) => part.flags & PRIMITIVE) ??
       brandedPart(checker, type);
-    if (base) return readBranded(reader, base, written);
+    if (base) return readBranded(reader, base, origin);
   } else if (!(flags & ts.TypeFlags.Object)) {
     const fix =
       flags & PRIMITIVE
@@ -85,26 +85,26 @@ export function readKind(
     return cannotCarry(`\`${checker.typeToString(type)}\``, fix);
   }
   const readOther = reader.isResult ? readResultObject : readObject;
-  return readBuiltin(reader, type, written) ?? readOther(reader, type, written);
+  return readBuiltin(reader, type, origin) ?? readOther(reader, type, origin);
 }
 
 function readBranded(
   reader: ShapeReader,
   base: ts.Type,
-  written: TypeOrigin | undefined,
+  origin: TypeOrigin | undefined,
 ): ShapeOrRefusal {
-  const { checker } = reader.reading;
-  const node = written?.node;
+  const { checker } = reader.readContext;
+  const node = origin?.node;
   const parts = node && ts.isIntersectionTypeNode(node) ? node.types : [];
   const sites = parts.map((part) =>
-    reader.source.follow({ node: part, scope: written!.scope }),
+    reader.source.follow({ node: part, scope: origin!.scope }),
   );
   const site = sites.find(
     (part) => checker.getTypeAtLocation(part.node).flags & base.flags,
   );
   let others: ValueAnnotations | undefined;
   for (const part of sites)
-    if (part !== site) others = combineAnnotations(others, part.notes);
+    if (part !== site) others = combineAnnotations(others, part.annotations);
   if (others?.hidden) return HOLDS_HIDDEN;
   if (others?.context && !reader.isResult) return HOLDS_CONTEXT;
   const constraints = others?.constraints;
@@ -117,9 +117,9 @@ function readBranded(
 function readGeneric(
   reader: ShapeReader,
   type: ts.Type,
-  written: TypeOrigin | undefined,
+  origin: TypeOrigin | undefined,
 ): ShapeOrRefusal {
-  const { checker } = reader.reading;
+  const { checker } = reader.readContext;
   const isSimple =
     type.flags & ts.TypeFlags.TypeParameter ||
     (type as ts.IndexedAccessType).indexType?.isLiteral();
@@ -136,7 +136,7 @@ function readGeneric(
     ?.declarations?.find(ts.isTypeParameterDeclaration);
   const site = declaration?.constraint && {
     node: declaration.constraint,
-    scope: written?.scope,
+    scope: origin?.scope,
   };
   return reader.read(membersOf(bound), reader.follow(site));
 }

@@ -35,8 +35,8 @@ export function sourcesOf(
   );
 }
 
-/** The notes of the named type that a list of members belongs to. */
-export function notesOfHolder(
+/** The annotations of the named type that a list of members belongs to. */
+export function annotationsOfHolder(
   reader: ShapeReader,
   node: ts.Node,
 ): ValueAnnotations | undefined {
@@ -46,7 +46,7 @@ export function notesOfHolder(
     ts.isParenthesizedTypeNode(node) ||
     ts.isJSDocTypeExpression(node) ||
     ts.isJSDocTypeLiteral(node);
-  if (isPart) return notesOfHolder(reader, node.parent);
+  if (isPart) return annotationsOfHolder(reader, node.parent);
   if (ts.isJSDocTypedefTag(node))
     return {
       context: node.parent.tags?.some(
@@ -57,46 +57,46 @@ export function notesOfHolder(
     ts.isInterfaceDeclaration(node) ||
     ts.isClassDeclaration(node) ||
     ts.isTypeAliasDeclaration(node);
-  return isType ? reader.notes.of(node) : undefined;
+  return isType ? reader.annotationReader.of(node) : undefined;
 }
 
-/** A property's own notes, with the tags of the declarations that it overrides or meets. */
-export function notesOfProperty(
+/** A property's own annotations, with the tags of the declarations that it overrides or meets. */
+export function annotationsOfProperty(
   reader: ShapeReader,
   sources: ts.Declaration[],
   symbol: ts.Symbol,
 ): ValueAnnotations | undefined {
-  const { checker } = reader.reading;
-  let notes: ValueAnnotations | undefined;
+  const { checker } = reader.readContext;
+  let annotations: ValueAnnotations | undefined;
   const all = sources.slice();
   for (let i = 0; i < all.length; i++) {
     const each = all[i]!;
-    const own = reader.notes.of(each);
+    const own = reader.annotationReader.of(each);
     const isInherited = i >= sources.length;
-    notes = combineAnnotations(
-      notes,
-      own && isInherited && notes?.description
+    annotations = combineAnnotations(
+      annotations,
+      own && isInherited && annotations?.description
         ? { ...own, description: undefined }
         : own,
     );
     if (each !== sources[0]) {
       const { constraints, hidden } =
-        reader.source.follow(siteOf(each, undefined)).notes ?? {};
+        reader.source.follow(siteOf(each, undefined)).annotations ?? {};
       if (constraints || hidden)
-        notes = combineAnnotations(notes, { constraints, hidden });
+        annotations = combineAnnotations(annotations, { constraints, hidden });
     }
     const holder = ts.isParameter(each) ? each.parent.parent : each.parent;
-    const isHidden = notesOfHolder(reader, holder)?.hidden;
+    const isHidden = annotationsOfHolder(reader, holder)?.hidden;
     const bases = heritageOf(holder);
     // A package's `@hidden` on a type is meant for its documentation.
     if ((!isHidden && bases.length === 0) || isInstalled(each.getSourceFile()))
       continue;
-    if (isHidden) notes = { ...notes, hidden: true };
+    if (isHidden) annotations = { ...annotations, hidden: true };
     for (const base of bases)
       for (const overridden of checker
         .getTypeAtLocation(base)
         .getProperty(symbol.name)?.declarations ?? [])
         if (!all.includes(overridden)) all.push(overridden);
   }
-  return notes;
+  return annotations;
 }

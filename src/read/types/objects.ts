@@ -5,7 +5,7 @@ import { isContextType } from "../tools/context-parameters.js";
 import {
   isPrivate,
   isSymbolKeyed,
-  notesOfProperty,
+  annotationsOfProperty,
   sourcesOf,
 } from "./members.js";
 import { orderProperties } from "./order.js";
@@ -39,24 +39,24 @@ const HIDDEN_BUT_REQUIRED = Refusal.of(
 export function readObject(
   reader: ShapeReader,
   type: ts.Type,
-  written: TypeOrigin | undefined,
+  origin: TypeOrigin | undefined,
   only?: string[],
 ): ShapeOrRefusal {
-  const { checker } = reader.reading;
-  const members = orderProperties(reader.reading, type, written);
+  const { checker } = reader.readContext;
+  const members = orderProperties(reader.readContext, type, origin);
   const dto = reader.isResult ? undefined : Dto.of(reader, type, members);
   const symbols = dto?.fields ?? members;
   const own = type.getSymbol();
-  const origin =
-    written ??
+  const start =
+    origin ??
     (own?.declarations &&
       reader.source.follow({ node: own.declarations[0]!, scope: undefined }));
   const ancestry =
-    origin &&
+    start &&
     reader.source.ancestry(
-      !origin.symbol && type.isClassOrInterface()
-        ? { ...origin, symbol: own }
-        : origin,
+      !start.symbol && type.isClassOrInterface()
+        ? { ...start, symbol: own }
+        : start,
     );
 
   if (!reader.isResult) {
@@ -135,7 +135,7 @@ function readProperty(
   scope: Scope | undefined,
   values: TypeSite | undefined,
 ): Property | Refusal | undefined {
-  const { checker } = reader.reading;
+  const { checker } = reader.readContext;
   const { name, flags } = symbol;
   const sources = sourcesOf(checker, symbol);
   const declaration = sources[0];
@@ -149,7 +149,7 @@ function readProperty(
   )
     return undefined;
 
-  const notes = notesOfProperty(reader, sources, symbol);
+  const annotations = annotationsOfProperty(reader, sources, symbol);
   const isHidden =
     isPrivate(symbol) ||
     reader.hidden.has(holder, symbol) ||
@@ -168,7 +168,7 @@ function readProperty(
             checker.symbolToString(symbol),
             declaration,
           );
-    if (notes?.context) return HOLDS_CONTEXT.under(name, declaration);
+    if (annotations?.context) return HOLDS_CONTEXT.under(name, declaration);
     if (
       type.flags & ts.TypeFlags.Any &&
       declaration &&
@@ -186,15 +186,15 @@ function readProperty(
       optional: true,
     };
 
-  const constraints = notes?.constraints;
-  const written = reader.follow(
+  const constraints = annotations?.constraints;
+  const origin = reader.follow(
     declaration && symbol.declarations ? siteOf(declaration, scope) : values,
   );
   const shape = reader.readPart(
     name,
     declaration,
     type,
-    written,
+    origin,
     constraints && { constraints },
   );
   if (shape instanceof Refusal) {
@@ -208,19 +208,21 @@ function readProperty(
     reader.isResult &&
     (shape.kind === "any" || flags & ts.SymbolFlags.Accessor);
   const fallback =
-    notes?.default === undefined ? written?.notes?.default : notes.default;
+    annotations?.default === undefined
+      ? origin?.annotations?.default
+      : annotations.default;
   const hasRules =
-    fallback !== undefined || constraints || written?.notes?.constraints;
+    fallback !== undefined || constraints || origin?.annotations?.constraints;
   return {
     name,
     shape,
     optional: optional || mayVanish ? true : undefined,
     takesUndefined: optional && !isOptional ? true : undefined,
-    description: notes?.description,
+    description: annotations?.description,
     default: fallback,
     at:
       hasRules && declaration
-        ? reader.reading.positionOf(declaration)
+        ? reader.readContext.positionOf(declaration)
         : undefined,
   };
 }
@@ -233,6 +235,6 @@ function hide(
 ): Refusal | undefined {
   (owner.hidden ??= []).push(symbol.name);
   if (optional || reader.isResult) return undefined;
-  const [declaration] = sourcesOf(reader.reading.checker, symbol);
+  const [declaration] = sourcesOf(reader.readContext.checker, symbol);
   return HIDDEN_BUT_REQUIRED.under(symbol.name, declaration);
 }

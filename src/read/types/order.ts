@@ -39,7 +39,7 @@ function mayHoldWords(declaration: ts.Declaration): boolean {
 
 /** Ranks words by where they first appear in a node or in what it refers to. */
 function rankWords(
-  reading: ReadContext,
+  readContext: ReadContext,
   source: TypeOrigin | undefined,
   words: string[],
 ): (word: string) => number {
@@ -55,7 +55,7 @@ function rankWords(
       const word = ts.isPrefixUnaryExpression(node.parent) ? `-${text}` : text;
       if (missing.delete(word)) ranks.set(word, ranks.size);
     } else if (ts.isIdentifier(node))
-      for (const declaration of reading.symbolOf(node)?.declarations ?? [])
+      for (const declaration of readContext.symbolOf(node)?.declarations ?? [])
         if (mayHoldWords(declaration)) queue.add(declaration);
     if (!ts.isBlock(node)) ts.forEachChild(node, visit);
   };
@@ -71,7 +71,7 @@ function ownDeclarationOf(type: ts.Type): ts.Declaration | undefined {
 
 /** The members of a union that was not written out as one. */
 export function orderMembers(
-  reading: ReadContext,
+  readContext: ReadContext,
   types: readonly ts.Type[],
   source: TypeOrigin | undefined,
 ): ts.Type[] {
@@ -79,7 +79,7 @@ export function orderMembers(
   const wordOf = (type: ts.Type) =>
     type.isStringLiteral() || type.isNumberLiteral()
       ? String(type.value)
-      : reading.checker.typeToString(type);
+      : readContext.checker.typeToString(type);
   const keyed = types.map((type) => ({
     type,
     word: wordOf(type),
@@ -90,7 +90,7 @@ export function orderMembers(
     ({ type, declaration }) => type.isLiteral() && !declaration,
   );
   const rank = rankWords(
-    reading,
+    readContext,
     source,
     literals.map(({ word }) => word),
   );
@@ -106,17 +106,17 @@ export function orderMembers(
 }
 
 export function orderProperties(
-  reading: ReadContext,
+  readContext: ReadContext,
   type: ts.Type,
   source: TypeOrigin | undefined,
 ): ts.Symbol[] {
-  const properties = reading.checker.getPropertiesOfType(type);
+  const properties = readContext.checker.getPropertiesOfType(type);
   if (type.isIntersection()) {
     const byName = new Map(
       properties.map((property) => [property.escapedName, property]),
     );
     const parts = type.types.flatMap((part) =>
-      orderProperties(reading, part, source),
+      orderProperties(readContext, part, source),
     );
     return [
       ...new Set(
@@ -131,7 +131,7 @@ export function orderProperties(
     ({ declarations }) => !declarations?.length,
   );
   const rank = rankWords(
-    reading,
+    readContext,
     source,
     undeclared.map(({ name }) => name),
   );

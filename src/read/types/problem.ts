@@ -60,12 +60,16 @@ export class Refusal {
   }
 
   /** Errors, for problems whose paths start at the parameter `root`. */
-  toErrors(reading: ReadContext, tool: string, root: ts.Node): Diagnostic[] {
+  toErrors(
+    readContext: ReadContext,
+    tool: string,
+    root: ts.Node,
+  ): Diagnostic[] {
     return this.problems.map((problem) => ({
       severity: "error",
       message: `In ${tool}, ${pathText(problem)} ${problem.reason}.`,
       fix: problem.fix,
-      at: reading.positionOf(problem.node ?? root),
+      at: readContext.positionOf(problem.node ?? root),
     }));
   }
 }

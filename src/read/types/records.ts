@@ -1,6 +1,6 @@
 import { ts } from "ts-morph";
 import type { ObjectShape, Shape } from "../../model/shape.js";
-import { readSlot } from "./collections.js";
+import { readNestedType } from "./collections.js";
 import { Refusal } from "./problem.js";
 import type { Scope, TypeSite } from "./scopes.js";
 import type { ShapeOrRefusal, ShapeReader } from "./shapes.js";
@@ -33,7 +33,7 @@ export function withIndexSignature(
   record: TypeOrigin | undefined,
   scope: Scope | undefined,
 ): ShapeOrRefusal {
-  const indexes = reader.reading.checker
+  const indexes = reader.readContext.checker
     .getIndexInfosOfType(type)
     .filter(
       ({ keyType, type: value }) =>
@@ -46,10 +46,10 @@ export function withIndexSignature(
   const [keyShapes, valueShapes] = [new Set<Shape>(), new Set<Shape>()];
   for (const { declaration, keyType, type: valueType } of indexes) {
     const own = declaration && !scope ? ownValueType(declaration) : undefined;
-    const value = readSlot(
+    const value = readNestedType(
       reader,
       "[key]",
-      own ? reader.reading.checker.getTypeFromTypeNode(own) : valueType,
+      own ? reader.readContext.checker.getTypeFromTypeNode(own) : valueType,
       own
         ? { node: own, scope }
         : declaration

@@ -25,7 +25,7 @@ export function isReference(node: ts.Node): node is Reference {
 }
 
 export function targetOf(
-  reading: ReadContext,
+  readContext: ReadContext,
   node: Reference,
 ): ts.Symbol | undefined {
   const name = ts.isTypeReferenceNode(node)
@@ -35,8 +35,8 @@ export function targetOf(
       : node.expression;
   const isCall = ts.isCallExpression(name);
   return isCall
-    ? reading.checker.getTypeAtLocation(node).getSymbol()
-    : reading.symbolOf(name);
+    ? readContext.checker.getTypeAtLocation(node).getSymbol()
+    : readContext.symbolOf(name);
 }
 
 /** Binds type parameters to where their arguments are written. Equal scopes are one object. */
@@ -45,8 +45,8 @@ export class Scopes {
   readonly #scopes = new Map<string, Scope>();
   readonly #ids = new Map<ts.Node, number>();
 
-  constructor(reading: ReadContext) {
-    this.#reading = reading;
+  constructor(readContext: ReadContext) {
+    this.#reading = readContext;
   }
 
   /** A key that is equal for equal sites. */

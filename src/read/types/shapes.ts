@@ -10,8 +10,8 @@ import type { Interner } from "../../model/intern.js";
 import { matchesShape } from "../../model/matches-shape.js";
 import type { RefShape, Shape } from "../../model/shape.js";
 import { joinText } from "../../model/wording.js";
-import { HiddenProperties } from "./hidden.js";
-import type { LostTypes } from "./lost-types.js";
+import { HiddenProperties } from "./results/hidden.js";
+import type { LostTypes } from "./results/lost-types.js";
 import { readKind } from "./kinds.js";
 import {
   combineAnnotations,
@@ -46,8 +46,8 @@ export type ShapeOrRefusal = Shape | Refusal;
 
 /** What the reader of arguments and the reader of results have in common. */
 export interface Shared {
-  reading: ReadContext;
-  notes: AnnotationReader;
+  readContext: ReadContext;
+  annotationReader: AnnotationReader;
   source: SourceFollower;
   interner: Interner;
   evaluator: Evaluator;
@@ -65,8 +65,8 @@ const NO_LITERAL_LEFT = Refusal.of(
 
 /** Reads the checker's types into shapes, for arguments or for results. */
 export class ShapeReader {
-  readonly reading: ReadContext;
-  readonly notes: AnnotationReader;
+  readonly readContext: ReadContext;
+  readonly annotationReader: AnnotationReader;
   readonly source: SourceFollower;
   /** What JSON cannot carry is left out of a result, where an argument is refused. */
   readonly isResult: boolean;
@@ -86,8 +86,8 @@ export class ShapeReader {
   readonly #nesting = new Map<ts.Symbol | undefined, number>();
 
   constructor(shared: Shared, isResult: boolean, lost?: LostTypes) {
-    this.reading = shared.reading;
-    this.notes = shared.notes;
+    this.readContext = shared.readContext;
+    this.annotationReader = shared.annotationReader;
     this.source = shared.source;
     this.evaluator = shared.evaluator;
     this.packages = shared.packages;
@@ -106,11 +106,11 @@ export class ShapeReader {
     step: string,
     declaration: ts.Node | undefined,
     type: ts.Type,
-    written: TypeOrigin | undefined,
+    origin: TypeOrigin | undefined,
     outer?: ValueAnnotations,
   ): ShapeOrRefusal {
     return this.under(step, declaration, () =>
-      this.read(membersOf(type), written, outer),
+      this.read(membersOf(type), origin, outer),
     );
   }
 
@@ -132,7 +132,7 @@ export class ShapeReader {
   minds(unresolved: ts.Node): boolean {
     if (!this.isResult) return true;
     if (isInstalled(unresolved.getSourceFile())) return false;
-    return isUnresolved(this.reading.checker.getTypeAtLocation(unresolved));
+    return isUnresolved(this.readContext.checker.getTypeAtLocation(unresolved));
   }
 
   follow(site: TypeSite | undefined): TypeOrigin | undefined {
@@ -142,12 +142,12 @@ export class ShapeReader {
   /** Reads the union of `members`, which are written at `written`. */
   read(
     members: readonly ts.Type[],
-    written: TypeOrigin | undefined,
+    origin: TypeOrigin | undefined,
     outer?: ValueAnnotations,
   ): ShapeOrRefusal {
     const outcome = this.#readChecked(
       members.filter((type) => !isUndefined(type)),
-      written,
+      origin,
       outer,
     );
     if (!(outcome instanceof Refusal) || !this.isResult) return outcome;
@@ -164,41 +164,41 @@ export class ShapeReader {
 
   #readChecked(
     types: ts.Type[],
-    written: TypeOrigin | undefined,
+    origin: TypeOrigin | undefined,
     outer: ValueAnnotations | undefined,
   ): ShapeOrRefusal {
-    if (written?.notes?.hidden) return HOLDS_HIDDEN;
-    if (written?.notes?.context && !this.isResult) return HOLDS_CONTEXT;
+    if (origin?.annotations?.hidden) return HOLDS_HIDDEN;
+    if (origin?.annotations?.context && !this.isResult) return HOLDS_CONTEXT;
     const isBroken = types.some(isUnresolved);
     const missing =
-      written && (written.unresolved ?? this.source.unresolvedIn(written.node));
+      origin && (origin.unresolved ?? this.source.unresolvedIn(origin.node));
     if (isBroken || (missing && this.minds(missing)))
       return doesNotResolve(missing);
     const type = types[0];
     if (!type)
       return cannotCarry("undefined", "Use null for a value that is empty.");
-    const notes = combineAnnotations(outer, written?.notes);
+    const annotations = combineAnnotations(outer, origin?.annotations);
     const isUnion =
-      types.length > 1 || (written && ts.isUnionTypeNode(written.node));
+      types.length > 1 || (origin && ts.isUnionTypeNode(origin.node));
     const isComposite =
       type.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection);
     const readPlain = (): ShapeOrRefusal =>
       isUnion
-        ? readUnion(this, types, written)
+        ? readUnion(this, types, origin)
         : isComposite
-          ? this.#withinNesting(type, () => readKind(this, type, written))
-          : readKind(this, type, written);
-    const bySchema = this.schemas?.find(types, written);
+          ? this.#withinNesting(type, () => readKind(this, type, origin))
+          : readKind(this, type, origin);
+    const bySchema = this.schemas?.find(types, origin);
     const read = (): ShapeOrRefusal =>
-      this.#finish(bySchema?.read() ?? readPlain(), written, notes);
+      this.#finish(bySchema?.read() ?? readPlain(), origin, annotations);
     if (!(isUnion || isComposite)) return read();
 
     const ids = types.map(typeId);
     const place =
-      written &&
-      (written.symbol ? written.scope?.id : this.source.scopes.keyOf(written));
-    const key = `${ids} ${place} ${bySchema?.key} ${written?.name} ${notes ? JSON.stringify(notes) : ""}`;
-    return this.#once(key, written?.name || nameOf(type), read);
+      origin &&
+      (origin.symbol ? origin.scope?.id : this.source.scopes.keyOf(origin));
+    const key = `${ids} ${place} ${bySchema?.key} ${origin?.name} ${annotations ? JSON.stringify(annotations) : ""}`;
+    return this.#once(key, origin?.name || nameOf(type), read);
   }
 
   /** Reads each type once, and ties a knot where it refers to itself. */
@@ -257,16 +257,16 @@ export class ShapeReader {
   /** Adds the name, the description and the constraints that fit. */
   #finish(
     outcome: ShapeOrRefusal,
-    written: TypeOrigin | undefined,
-    notes: ValueAnnotations | undefined,
+    origin: TypeOrigin | undefined,
+    annotations: ValueAnnotations | undefined,
   ): ShapeOrRefusal {
     if (outcome instanceof Refusal || outcome.kind === "ref") return outcome;
-    const name = written?.name;
-    if (!name && !notes) return this.intern(outcome);
-    const description = joinText(notes?.description, outcome.description);
+    const name = origin?.name;
+    if (!name && !annotations) return this.intern(outcome);
+    const description = joinText(annotations?.description, outcome.description);
     const named = { ...outcome, name: name || outcome.name, description };
     // A result is described, not policed: a client would reject one that strays.
-    const constraints = this.isResult ? undefined : notes?.constraints;
+    const constraints = this.isResult ? undefined : annotations?.constraints;
     return constraints
       ? this.constrain(named, constraints)
       : this.intern(named);
@@ -330,11 +330,11 @@ export class ShapeReader {
     const node =
       problem!.node ??
       declarations.findLast((own) => own && !isInstalled(own.getSourceFile()));
-    this.reading.report({
+    this.readContext.report({
       severity: "warning",
       message: `In ${this.tool}, ${pathText({ path })} ${problem!.reason}, so ${what} is left out.`,
       fix: "To say that this is meant, mark it @hidden, or leave it out with Omit or Exclude.",
-      at: node && this.reading.positionOf(node),
+      at: node && this.readContext.positionOf(node),
     });
   }
 }

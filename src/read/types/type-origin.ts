@@ -28,7 +28,7 @@ export interface TypeOrigin extends TypeSite {
   start: ts.Node;
   startScope: Scope | undefined;
   name: string | undefined;
-  notes: ValueAnnotations | undefined;
+  annotations: ValueAnnotations | undefined;
   /** The interface or class that `node` refers to. */
   symbol: ts.Symbol | undefined;
   /** A reference on the way that leads nowhere. */
@@ -53,16 +53,16 @@ const MAX_REFERENCES = 1000;
 
 export class SourceFollower {
   readonly #reading: ReadContext;
-  readonly #notes: AnnotationReader;
+  readonly #annotationReader: AnnotationReader;
   readonly scopes: Scopes;
   /** The places passed by the calls of `follow` that are under way. */
   readonly #trail: TypeSite[] = [];
   #isEndless = false;
 
-  constructor(reading: ReadContext, notes: AnnotationReader) {
-    this.#reading = reading;
-    this.#notes = notes;
-    this.scopes = new Scopes(reading);
+  constructor(readContext: ReadContext, annotationReader: AnnotationReader) {
+    this.#reading = readContext;
+    this.#annotationReader = annotationReader;
+    this.scopes = new Scopes(readContext);
   }
 
   follow({ node, scope }: TypeSite): TypeOrigin {
@@ -72,7 +72,7 @@ export class SourceFollower {
       start: node,
       startScope: scope,
       name: undefined,
-      notes: undefined,
+      annotations: undefined,
       symbol: undefined,
       unresolved: undefined,
     };
@@ -129,12 +129,12 @@ export class SourceFollower {
     return true;
   }
 
-  /** The notes of what `typeof session.id` or a template literal type is made from. */
+  /** The annotations of what `typeof session.id` or a template literal type is made from. */
   #computedFrom(node: ts.Node): (ValueAnnotations | undefined)[] {
-    const notesAt = (part: ts.Node) =>
-      this.follow(siteOf(part, undefined)).notes;
+    const annotationsAt = (part: ts.Node) =>
+      this.follow(siteOf(part, undefined)).annotations;
     if (ts.isTemplateLiteralTypeNode(node))
-      return node.templateSpans.map(notesAt);
+      return node.templateSpans.map(annotationsAt);
     const sources: (ValueAnnotations | undefined)[] = [];
     for (
       let name = ts.isTypeQueryNode(node) && node.exprName;
@@ -143,7 +143,7 @@ export class SourceFollower {
     ) {
       const declaration = this.#reading.symbolOf(name)?.valueDeclaration;
       if (declaration && !ts.isFunctionLike(declaration))
-        sources.push(notesAt(declaration));
+        sources.push(annotationsAt(declaration));
     }
     return sources;
   }
@@ -178,14 +178,14 @@ export class SourceFollower {
     if (symbol.flags & ts.SymbolFlags.TypeParameter) return false;
     const types = declarations.filter(declaresType);
     for (const declaration of types) {
-      const notes = this.#notes.of(declaration);
+      const annotations = this.#annotationReader.of(declaration);
       if (isUtility(declaration))
-        at.notes = combineAnnotations(
-          at.notes,
-          notes && { ...notes, description: undefined },
+        at.annotations = combineAnnotations(
+          at.annotations,
+          annotations && { ...annotations, description: undefined },
         );
       else {
-        at.notes = combineAnnotations(at.notes, notes);
+        at.annotations = combineAnnotations(at.annotations, annotations);
         at.name ??= (declaration as ts.InterfaceDeclaration).name?.text;
       }
     }
@@ -196,11 +196,14 @@ export class SourceFollower {
       node.typeArguments?.[0],
     ];
     if (alias && argument && ts.isConditionalTypeNode(alias.type))
-      inheritGuards(at, this.follow({ node: argument, scope: at.scope }).notes);
+      inheritGuards(
+        at,
+        this.follow({ node: argument, scope: at.scope }).annotations,
+      );
     else if (member && ts.isEnumMember(member))
-      inheritGuards(at, this.#notes.of(member.parent));
+      inheritGuards(at, this.#annotationReader.of(member.parent));
     // What a context type holds is never read, so it need not even be loaded.
-    if (at.notes?.context) return false;
+    if (at.annotations?.context) return false;
     at.scope = this.scopes.bind(types, node, at.scope);
     if (alias) at.node = alias.type;
     else at.symbol = symbol;
@@ -212,7 +215,7 @@ export class SourceFollower {
     const owner = this.follow({ node: node.objectType, scope: at.scope });
     at.unresolved = owner.unresolved;
     const { context, scope } = this.ancestry(owner);
-    inheritGuards(at, { context, hidden: owner.notes?.hidden });
+    inheritGuards(at, { context, hidden: owner.annotations?.hidden });
     if (node.indexType.kind === ts.SyntaxKind.NumberKeyword) {
       const item = argumentOf(owner, 0);
       return !!item && !!Object.assign(at, item);
@@ -223,7 +226,10 @@ export class SourceFollower {
       .getTypeFromTypeNode(node.objectType)
       .getProperty(key.value)?.declarations?.[0];
     if (!declaration) return false;
-    at.notes = combineAnnotations(at.notes, this.#notes.of(declaration));
+    at.annotations = combineAnnotations(
+      at.annotations,
+      this.#annotationReader.of(declaration),
+    );
     return !!Object.assign(at, siteOf(declaration, scope));
   }
 
@@ -231,24 +237,24 @@ export class SourceFollower {
    * Looks through what an object type extends, intersects or maps, for the
    * scope of its properties and for what it inherits.
    */
-  ancestry(written: TypeOrigin): Ancestry {
-    const standsAlone = written.symbol
-      ? isReference(written.node) && this.#basesOf(written).length === 0
-      : ts.isTypeLiteralNode(written.node);
+  ancestry(origin: TypeOrigin): Ancestry {
+    const standsAlone = origin.symbol
+      ? isReference(origin.node) && this.#basesOf(origin).length === 0
+      : ts.isTypeLiteralNode(origin.node);
     if (standsAlone)
       return {
-        scope: written.scope,
-        unresolved: written.unresolved,
-        context: !!written.notes?.context,
+        scope: origin.scope,
+        unresolved: origin.unresolved,
+        context: !!origin.annotations?.context,
         record: undefined,
       };
     const bindings = new Map<ts.Node, TypeSite>();
     const seen = new Set<ts.Node>();
-    let [unresolved, context] = [written.unresolved, false];
+    let [unresolved, context] = [origin.unresolved, false];
     let record: TypeOrigin | undefined;
     const visit = (at: TypeOrigin): void => {
       unresolved ??= at.unresolved;
-      context ||= !!at.notes?.context;
+      context ||= !!at.annotations?.context;
       if (seen.has(at.node) || context) return;
       seen.add(at.node);
       if (ts.isMappedTypeNode(at.node) || argumentOf(at, 1)) record ??= at;
@@ -257,7 +263,7 @@ export class SourceFollower {
       for (const node of this.#basesOf(at))
         visit(this.follow({ node, scope: at.scope }));
     };
-    visit(written);
+    visit(origin);
     return { scope: this.scopes.intern(bindings), unresolved, context, record };
   }
 
@@ -294,8 +300,8 @@ function inheritGuards(
   at: TypeOrigin,
   from: ValueAnnotations | undefined,
 ): void {
-  if (from?.context) at.notes = { ...at.notes, context: true };
-  if (from?.hidden) at.notes = { ...at.notes, hidden: true };
+  if (from?.context) at.annotations = { ...at.annotations, context: true };
+  if (from?.hidden) at.annotations = { ...at.annotations, hidden: true };
 }
 
 /** What an interface or a class extends and implements. */
@@ -337,11 +343,11 @@ export function siteOf(
 
 /** Where the item of `T[]`, or an argument of a library type, is written. */
 export function argumentOf(
-  written: TypeOrigin | undefined,
+  origin: TypeOrigin | undefined,
   index: number,
 ): TypeSite | undefined {
-  if (!written || written.symbol) return undefined;
-  const { node, scope } = written;
+  if (!origin || origin.symbol) return undefined;
+  const { node, scope } = origin;
   const argument = ts.isArrayTypeNode(node)
     ? node.elementType
     : isReference(node)

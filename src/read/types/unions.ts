@@ -8,7 +8,7 @@ import type { ShapeOrRefusal, ShapeReader } from "./shapes.js";
 import type { TypeOrigin } from "./type-origin.js";
 
 export function readEnumMember(reader: ShapeReader, type: ts.Type): EnumShape {
-  const { checker } = reader.reading;
+  const { checker } = reader.readContext;
   const isBoolean = type.flags & ts.TypeFlags.BooleanLiteral;
   const value = isBoolean
     ? checker.typeToString(type) === "true"
@@ -17,7 +17,7 @@ export function readEnumMember(reader: ShapeReader, type: ts.Type): EnumShape {
   if (!declaration || !ts.isEnumMember(declaration))
     return { kind: "enum", members: [{ value }] };
   const name = (declaration.name as ts.Identifier).text;
-  const description = reader.notes.of(declaration)?.description;
+  const description = reader.annotationReader.of(declaration)?.description;
   return {
     kind: "enum",
     nominal: true,
@@ -28,13 +28,13 @@ export function readEnumMember(reader: ShapeReader, type: ts.Type): EnumShape {
 export function readUnion(
   reader: ShapeReader,
   types: readonly ts.Type[],
-  written: TypeOrigin | undefined,
+  origin: TypeOrigin | undefined,
 ): ShapeOrRefusal {
-  const words = written && readWords(written.node);
+  const words = origin && readWords(origin.node);
   if (words && areJust(words, types)) return words;
   const members: Shape[] = [];
   const refusals: Refusal[] = [];
-  for (const [group, site] of groupAsWritten(reader, types, written)) {
+  for (const [group, site] of groupAsWritten(reader, types, origin)) {
     const outcome = reader.read(group, site);
     if (outcome instanceof Refusal) refusals.push(outcome);
     else members.push(outcome);
@@ -82,16 +82,16 @@ function areJust({ members }: EnumShape, types: readonly ts.Type[]): boolean {
 function groupAsWritten(
   reader: ShapeReader,
   types: readonly ts.Type[],
-  written: TypeOrigin | undefined,
+  origin: TypeOrigin | undefined,
 ): [ts.Type[], TypeOrigin | undefined][] {
-  const { checker } = reader.reading;
+  const { checker } = reader.readContext;
   const present = new Set(types);
   const unclaimed = new Set(types);
   const groups: [ts.Type[], TypeOrigin | undefined][] = [];
   const nodes =
-    written && ts.isUnionTypeNode(written.node) ? written.node.types : [];
+    origin && ts.isUnionTypeNode(origin.node) ? origin.node.types : [];
   for (const node of nodes) {
-    const site = reader.source.follow({ node, scope: written!.scope });
+    const site = reader.source.follow({ node, scope: origin!.scope });
     let declared = membersOf(checker.getTypeFromTypeNode(node));
     if (declared[0]!.isTypeParameter())
       declared = membersOf(checker.getTypeAtLocation(site.node));
@@ -114,10 +114,10 @@ function groupAsWritten(
   // A mapped type may have added null to what was written as a single type.
   const others = types.filter(({ flags }) => !(flags & ts.TypeFlags.Null));
   const bare =
-    written && nodes.length === 0 && others.length === 1
-      ? { ...written, name: undefined, notes: undefined }
+    origin && nodes.length === 0 && others.length === 1
+      ? { ...origin, name: undefined, annotations: undefined }
       : undefined;
-  for (const type of orderMembers(reader.reading, [...unclaimed], written))
+  for (const type of orderMembers(reader.readContext, [...unclaimed], origin))
     groups.push([[type], type === others[0] ? bare : undefined]);
   return groups;
 }
@@ -133,7 +133,7 @@ function originOf(type: ts.Type): unknown {
 const isBare = ({ description, validators }: Shape): boolean =>
   !description && !validators;
 
-/** Flattens what has no notes of its own, and gathers literals into one enum. */
+/** Flattens what has no annotations of its own, and gathers literals into one enum. */
 function simplify(reader: ShapeReader, shapes: Shape[]): Shape {
   const flat = new Set(
     shapes.flatMap((shape) =>

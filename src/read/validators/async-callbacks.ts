@@ -11,7 +11,7 @@ const TAKES_CALLBACK =
 type Filters = ((name: string) => boolean)[];
 
 export function hasAsyncCallback(
-  reading: ReadContext,
+  readContext: ReadContext,
   { schema, keys }: SchemaUse,
 ): boolean {
   const seen = new Set<ts.Node>();
@@ -22,13 +22,13 @@ export function hasAsyncCallback(
     if (ts.isPropertyAssignment(node))
       return isKept(nameOf(node)) && visit(node.initializer, deeper);
     if (ts.isShorthandPropertyAssignment(node)) {
-      const value = reading.checker.getShorthandAssignmentValueSymbol(node);
+      const value = readContext.checker.getShorthandAssignmentValueSymbol(node);
       return isKept(nameOf(node)) && follow(value, deeper);
     }
     if (ts.isIdentifier(node) || ts.isQualifiedName(node))
-      return follow(reading.symbolOf(node), filters);
+      return follow(readContext.symbolOf(node), filters);
     if (ts.isPropertyAccessExpression(node)) {
-      const member = reading.symbolOf(node);
+      const member = readContext.symbolOf(node);
       return sourceOf(member)
         ? follow(member, filters)
         : visit(node.expression, filters);
@@ -38,13 +38,13 @@ export function hasAsyncCallback(
       const method = ts.isPropertyAccessExpression(callee) && callee.name.text;
       const [first] = args;
       if (first && (method === "pick" || method === "omit")) {
-        const mask = reading.checker.getTypeAtLocation(first);
+        const mask = readContext.checker.getTypeAtLocation(first);
         const isLeft = (name: string) =>
           isKept(name) && !!mask.getProperty(name) === (method === "pick");
         return visit(callee, [isLeft, ...deeper]);
       }
       if (first && method && TAKES_CALLBACK.test(method)) {
-        const { checker } = reading;
+        const { checker } = readContext;
         const [signature] = checker
           .getTypeAtLocation(first)
           .getCallSignatures();
@@ -61,7 +61,7 @@ export function hasAsyncCallback(
   const follow = (symbol: ts.Symbol | undefined, filters: Filters): boolean => {
     const source = sourceOf(
       symbol && symbol.flags & ts.SymbolFlags.Alias
-        ? reading.checker.getAliasedSymbol(symbol)
+        ? readContext.checker.getAliasedSymbol(symbol)
         : symbol,
     );
     if (!source || seen.has(source)) return false;

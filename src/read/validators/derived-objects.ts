@@ -43,7 +43,7 @@ export function readDerivedObject(
   origin: TypeOrigin | undefined,
 ): ShapeOrRefusal | undefined {
   const { reader } = schemas;
-  const { checker } = reader.reading;
+  const { checker } = reader.readContext;
   const contributions: Contribution[] = [];
   const taken = new Set<string>();
   const seen = new Set<ts.Type>();
@@ -226,7 +226,7 @@ function wholeSchema(
   { shapes }: SchemaMatcher,
   use: SchemaUse,
 ): Contribution | Refusal {
-  const { checker } = shapes.plain.reading;
+  const { checker } = shapes.plain.readContext;
   const input = typeOfUse(checker, use, "input");
   const isNullable = input && membersOf(input).length > 1;
   const shape = shapes.validated(
@@ -250,7 +250,7 @@ function schemaInParts(
   inherited: Inherited[],
 ): Contribution | Refusal {
   const { shapes } = schemas;
-  const { checker } = shapes.plain.reading;
+  const { checker } = shapes.plain.readContext;
   const partOf = (name: string): SchemaUse => ({
     ...use,
     keys: [...use.keys, name],

@@ -38,7 +38,7 @@ export class SchemaTypeReader {
     types: readonly ts.Type[],
     origin: TypeOrigin | undefined,
   ): SchemaReading | undefined {
-    const { reading } = this.#reader;
+    const { readContext } = this.#reader;
     const [type] = types;
     const uses =
       origin && !this.#isReadInParts(types, origin) ? this.#usesAt(origin) : [];
@@ -57,7 +57,8 @@ export class SchemaTypeReader {
         this.#matcher.shapes.plain.tool = this.#reader.tool;
         const shape = this.#matcher.match(types, uses, origin) ?? lost();
         const firm = uses.find(
-          (use) => !use.isGuess && typeOfUse(reading.checker, use, use.side),
+          (use) =>
+            !use.isGuess && typeOfUse(readContext.checker, use, use.side),
         );
         // Every property may have been replaced, and the reader follows the new ones.
         const isRedeclared =
@@ -83,7 +84,7 @@ export class SchemaTypeReader {
     types: readonly ts.Type[],
     { node, symbol }: TypeOrigin,
   ): boolean {
-    const { checker } = this.#reader.reading;
+    const { checker } = this.#reader.readContext;
     if (types.length === 1 && types[0]!.isTypeParameter()) return true;
     if (ts.isUnionTypeNode(node)) {
       const members = valuesOf(checker.getTypeFromTypeNode(node));
@@ -103,7 +104,11 @@ export class SchemaTypeReader {
 
   #usesAt({ start, startScope, node, symbol }: TypeOrigin): SchemaUse[] {
     const site = { node: start, scope: startScope };
-    const { found } = new SchemaSearch(this.#reader.reading, site, this.#tool);
+    const { found } = new SchemaSearch(
+      this.#reader.readContext,
+      site,
+      this.#tool,
+    );
     const keepsArguments =
       symbol || ts.isMappedTypeNode(node) || ts.isIntersectionTypeNode(node);
     return keepsArguments ? found.filter(({ isNested }) => !isNested) : found;
@@ -111,7 +116,7 @@ export class SchemaTypeReader {
 
   /** An object whose properties were declared in a schema that no route leads to. */
   #lostSchema(type: ts.Type): Refusal | undefined {
-    const { checker } = this.#reader.reading;
+    const { checker } = this.#reader.readContext;
     if (!(type.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection)))
       return undefined;
     for (const symbol of type.getProperties()) {

@@ -3,7 +3,7 @@ import type { ReadContext } from "../read-context.js";
 
 /** The wanted values in some code, and its calls' type arguments, short of its functions' bodies. */
 export function namedValues(
-  reading: ReadContext,
+  readContext: ReadContext,
   root: ts.Node,
   isWanted: (value: ts.Node) => boolean,
 ): ts.Node[] {
@@ -26,7 +26,7 @@ export function namedValues(
     const source =
       isOwner &&
       !found.includes(node) &&
-      reading.symbolOf(node)?.valueDeclaration;
+      readContext.symbolOf(node)?.valueDeclaration;
     if (source && ts.isVariableDeclaration(source) && source.initializer)
       roots.add(source.initializer);
   };

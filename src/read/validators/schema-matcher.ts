@@ -30,7 +30,7 @@ export class SchemaMatcher {
     uses: SchemaUse[],
     origin?: TypeOrigin,
   ): ShapeOrRefusal | undefined {
-    const { checker } = this.reader.reading;
+    const { checker } = this.reader.readContext;
     const typeOf = (use: SchemaUse) => typeOfUse(checker, use, use.side);
     const [first] = uses;
     const isRaw =
@@ -101,7 +101,7 @@ export class SchemaMatcher {
     { isGuess, isNested }: SchemaUse,
   ): boolean {
     const isScalar = member.flags & (ts.TypeFlags.String | ts.TypeFlags.Number);
-    const { checker } = this.reader.reading;
+    const { checker } = this.reader.readContext;
     return (
       type === member ||
       (!isGuess &&
@@ -114,7 +114,7 @@ export class SchemaMatcher {
 
   #isSame(a: SchemaUse, b: SchemaUse): boolean {
     const identity = ({ schema: { node, members }, keys }: SchemaUse) => [
-      this.reader.reading.symbolOf(node) ?? node,
+      this.reader.readContext.symbolOf(node) ?? node,
       JSON.stringify([members, keys]),
     ];
     const [first, second] = [identity(a), identity(b)];
@@ -123,7 +123,7 @@ export class SchemaMatcher {
 
   /** Some members of the schema's type, as `NonNullable` or `Extract` leave. */
   #narrowed(use: SchemaUse, types: ts.Type[]): ShapeOrRefusal {
-    const { checker } = this.reader.reading;
+    const { checker } = this.reader.readContext;
     const input = typeOfUse(checker, use, "input");
     const inputs =
       input &&
@@ -143,7 +143,7 @@ export class SchemaMatcher {
     uses: SchemaUse[],
     origin: TypeOrigin | undefined,
   ): ShapeOrRefusal | undefined {
-    const { checker } = this.reader.reading;
+    const { checker } = this.reader.readContext;
     if (
       !(type.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection)) ||
       uses.length === 0
@@ -177,7 +177,7 @@ export class SchemaMatcher {
   }
 
   #array(type: ts.Type, uses: SchemaUse[]): ShapeOrRefusal | undefined {
-    const { checker } = this.reader.reading;
+    const { checker } = this.reader.readContext;
     const item = type.getNumberIndexType()!;
     const list = uses.find((use) =>
       typeOfUse(checker, itemsOfUse(use), use.side),

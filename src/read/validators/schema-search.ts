@@ -34,13 +34,13 @@ export class SchemaSearch {
   readonly #tool: ts.Node | undefined;
 
   constructor(
-    reading: ReadContext,
+    readContext: ReadContext,
     { node, scope }: TypeSite,
     tool: ts.Node | undefined,
   ) {
-    this.#reading = reading;
+    this.#reading = readContext;
     this.#tool = tool;
-    this.#values = new ValueSearch(reading, this.#visit.bind(this));
+    this.#values = new ValueSearch(readContext, this.#visit.bind(this));
     this.found = this.#values.found;
     const route = {
       side: "output",

@@ -57,7 +57,7 @@ export class SchemaShapes {
   validated(use: SchemaUse, inputs?: readonly ts.Type[]): ShapeOrRefusal {
     const evaluated = this.evaluate(use);
     if (evaluated instanceof Refusal) return evaluated;
-    const { checker } = this.plain.reading;
+    const { checker } = this.plain.readContext;
     const input = typeOfUse(checker, use, "input") ?? checker.getUnknownType();
     const typed = this.plain.read(inputs ?? membersOf(input), undefined);
     if (typed instanceof Refusal) return typed;
@@ -75,7 +75,7 @@ export class SchemaShapes {
   withRules(use: SchemaUse, typed: Shape, stated: Shape | undefined): Shape {
     const { plain } = this;
     const hidden = () => {
-      const output = typeOfUse(plain.reading.checker, use, "output");
+      const output = typeOfUse(plain.readContext.checker, use, "output");
       const shape = output && plain.read(membersOf(output), undefined);
       return shape && !(shape instanceof Refusal)
         ? hiddenKeys(reachable(shape))
@@ -88,9 +88,9 @@ export class SchemaShapes {
   }
 
   evaluate(use: SchemaUse): Evaluated | Refusal {
-    const { reading, evaluator } = this.plain;
+    const { readContext, evaluator } = this.plain;
     const { node, members, decodes } = use.schema;
-    const place = exportOf(reading, node, members);
+    const place = exportOf(readContext, node, members);
     if (!place)
       return refuseUse(
         use,
@@ -120,8 +120,11 @@ export class SchemaShapes {
     const { jsonSchema, typeBox, isZod } = description;
     const timing =
       description.timing ??
-      (isZod && hasAsyncCallback(reading, use) ? "async" : undefined);
-    const origin = { name: place.path.join("."), at: reading.positionOf(node) };
+      (isZod && hasAsyncCallback(readContext, use) ? "async" : undefined);
+    const origin = {
+      name: place.path.join("."),
+      at: readContext.positionOf(node),
+    };
     return {
       validator: {
         ...imported,

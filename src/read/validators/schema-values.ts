@@ -80,14 +80,14 @@ export function sidesOf(
 
 /** How generated code can import a value. Undefined if no module exports it. */
 export function exportOf(
-  reading: ReadContext,
+  readContext: ReadContext,
   node: ts.Node,
   members: string[] = [],
 ): SchemaPlace | undefined {
   const { name } = node as ts.NamedDeclaration;
-  let symbol = reading.symbolOf(ts.isClassLike(node) && name ? name : node);
+  let symbol = readContext.symbolOf(ts.isClassLike(node) && name ? name : node);
   if (ts.isShorthandPropertyAssignment(node.parent)) {
-    const { checker } = reading;
+    const { checker } = readContext;
     symbol = checker.getShorthandAssignmentValueSymbol(node.parent);
     if (symbol && symbol.flags & ts.SymbolFlags.Alias)
       symbol = checker.getAliasedSymbol(symbol);
@@ -96,8 +96,8 @@ export function exportOf(
   const found =
     file &&
     (isInstalled(file)
-      ? packageExport(reading, symbol!)
-      : ownExport(reading, file, symbol!));
+      ? packageExport(readContext, symbol!)
+      : ownExport(readContext, file, symbol!));
   if (found) return { ...found, path: [...found.path, ...members] };
   const declaration = symbol?.valueDeclaration;
   const namespace =
@@ -106,11 +106,11 @@ export function exportOf(
     namespace &&
     ts.getCombinedModifierFlags(declaration) & ts.ModifierFlags.Export
   )
-    return exportOf(reading, namespace.name, [symbol!.name, ...members]);
+    return exportOf(readContext, namespace.name, [symbol!.name, ...members]);
   if (ts.isQualifiedName(node))
-    return exportOf(reading, node.left, [node.right.text, ...members]);
+    return exportOf(readContext, node.left, [node.right.text, ...members]);
   if (ts.isPropertyAccessExpression(node))
-    return exportOf(reading, node.expression, [node.name.text, ...members]);
+    return exportOf(readContext, node.expression, [node.name.text, ...members]);
   return undefined;
 }
 

@@ -29,7 +29,7 @@ export function bindArguments(
 
 /** The `Sku` of `const find: Handler<Sku> = …`, or of the `Base<Sku>` that a tool's class extends. */
 export function argumentInDeclaration(
-  reading: ReadContext,
+  readContext: ReadContext,
   tool: ts.Node,
   parameter: ts.Node,
 ): TypeSite | undefined {
@@ -41,7 +41,7 @@ export function argumentInDeclaration(
     if (ts.isBlock(node) || seen.has(node)) return undefined;
     seen.add(node);
     const declarations = isReference(node)
-      ? targetOf(reading, node)?.declarations
+      ? targetOf(readContext, node)?.declarations
       : undefined;
     for (const declaration of declarations ?? []) {
       const inner = bindArguments(declaration, node as Reference, scope);

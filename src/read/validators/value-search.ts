@@ -31,8 +31,8 @@ export class ValueSearch {
   readonly #reading: ReadContext;
   readonly #visitType: VisitType;
 
-  constructor(reading: ReadContext, visitType: VisitType) {
-    this.#reading = reading;
+  constructor(readContext: ReadContext, visitType: VisitType) {
+    this.#reading = readContext;
     this.#visitType = visitType;
   }
 

@@ -49,7 +49,7 @@ export class GuardReader {
     contextKeys: string[],
   ) {
     this.#reader = reader;
-    this.#context = reader.reading;
+    this.#context = reader.readContext;
     this.#tool = tool;
     this.#parameters = parameters;
     this.#contextKeys = contextKeys;
@@ -103,21 +103,29 @@ export class GuardReader {
       if (idTag)
         add(
           node,
-          this.#reader.notes.fromCallIdTag(idTag, node, parameter.type()),
+          this.#reader.annotationReader.fromCallIdTag(
+            idTag,
+            node,
+            parameter.type(),
+          ),
         );
       const described = docs?.get(name);
       if (described) {
         this.#take(node, described.tags);
         add(
           node,
-          this.#reader.notes.fromDoc(described, node, parameter.type()),
+          this.#reader.annotationReader.fromDoc(
+            described,
+            node,
+            parameter.type(),
+          ),
         );
       }
       if (!isTool && !isFunction) return;
       if (this.#contextKeys.includes(name))
         add(declaration, { context: true }, true);
       if (ts.isParameter(declaration)) {
-        add(declaration, this.#reader.notes.of(declaration));
+        add(declaration, this.#reader.annotationReader.of(declaration));
         this.#take(declaration, this.#context.docOf(declaration)?.tags ?? []);
       }
       if (!isTool && isInstalled(node.getSourceFile())) return;
@@ -213,7 +221,7 @@ export class GuardReader {
   #annotationsOfType(declaration: ts.Node): ValueAnnotations {
     const { source } = this.#reader;
     const origin = source.follow(siteOf(declaration, undefined));
-    return { ...origin.notes, context: source.ancestry(origin).context };
+    return { ...origin.annotations, context: source.ancestry(origin).context };
   }
 
   #passOnDoubt(

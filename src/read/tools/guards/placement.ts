@@ -13,8 +13,8 @@ import {
   membersOf,
   type ReadContext,
 } from "../../read-context.js";
-import { isObjectType } from "../../types/hidden.js";
-import { notesOfProperty } from "../../types/members.js";
+import { isObjectType } from "../../types/results/hidden.js";
+import { annotationsOfProperty } from "../../types/members.js";
 import type { ShapeReader } from "../../types/shapes.js";
 import { siteOf, type TypeOrigin } from "../../types/type-origin.js";
 import { sidesOf } from "../../validators/schema-values.js";
@@ -57,7 +57,7 @@ export class Placement {
     parameters: SignatureParameter[],
   ) {
     this.#reader = reader;
-    this.#context = reader.reading;
+    this.#context = reader.readContext;
     this.#tool = tool;
     this.#parameters = parameters;
   }
@@ -161,8 +161,8 @@ export class Placement {
     const annotationsOf = (property: ts.Symbol | undefined) =>
       property?.declarations?.[0] &&
       combineAnnotations(
-        notesOfProperty(this.#reader, property.declarations, property),
-        this.#originOf(property.declarations[0]).notes,
+        annotationsOfProperty(this.#reader, property.declarations, property),
+        this.#originOf(property.declarations[0]).annotations,
       );
     // A wrapper may run the schema itself.
     const losesSchema = (theirs: ts.Node, ours: ts.Node | undefined) =>

@@ -57,7 +57,7 @@ export class Dto {
       type.isClass() &&
       symbols.some(initialiserOf) &&
       !symbols.some(({ flags }) => flags & BEHAVIOUR);
-    const hasClassRules = classRulesOf(reader.reading, type).length > 0;
+    const hasClassRules = classRulesOf(reader.readContext, type).length > 0;
     if (
       !isOverriding &&
       !hasDefaults &&
@@ -66,7 +66,10 @@ export class Dto {
     )
       return undefined;
     const decorators = new Map(
-      symbols.map((symbol) => [symbol, decoratorsOf(reader.reading, symbol)]),
+      symbols.map((symbol) => [
+        symbol,
+        decoratorsOf(reader.readContext, symbol),
+      ]),
     );
     const isDto =
       hasClassRules ||
@@ -94,7 +97,7 @@ export class Dto {
       node &&
       ts.isClassDeclaration(node) &&
       this.#isConstructible(node) &&
-      exportOf(reader.reading, node);
+      exportOf(reader.readContext, node);
     this.#class = found || undefined;
     this.fields = [...decorators.keys()].filter(
       ({ flags }) => !(found && flags & BEHAVIOUR),
@@ -102,7 +105,7 @@ export class Dto {
   }
 
   #isConstructible(node: ts.ClassDeclaration): boolean {
-    const { checker } = this.#reader.reading;
+    const { checker } = this.#reader.readContext;
     const [signature] = checker
       .getTypeOfSymbol(this.#type.symbol)
       .getConstructSignatures();
@@ -119,9 +122,9 @@ export class Dto {
 
   /** The project's own mixin may copy a class's fields without its decorators. */
   #keepsDecorators(node: ts.Node | undefined): boolean {
-    const { reading } = this.#reader;
+    const { readContext } = this.#reader;
     if (node && ts.isCallExpression(node)) {
-      const file = reading
+      const file = readContext
         .symbolOf(node.expression)
         ?.declarations?.[0]?.getSourceFile();
       return (
@@ -132,7 +135,9 @@ export class Dto {
     }
     const declaration =
       node &&
-      (ts.isClassLike(node) ? node : reading.symbolOf(node)?.valueDeclaration);
+      (ts.isClassLike(node)
+        ? node
+        : readContext.symbolOf(node)?.valueDeclaration);
     if (!declaration || !ts.isClassLike(declaration)) return true;
     return heritageOf(declaration).every((base) =>
       this.#keepsDecorators(
@@ -146,7 +151,7 @@ export class Dto {
     const node = this.#type.symbol?.valueDeclaration;
     const canRun = !!this.#class && this.#keepsDecorators(node);
     const fields = new Map<ts.Symbol, DecoratedField>();
-    const [classRule] = classRulesOf(this.#reader.reading, this.#type);
+    const [classRule] = classRulesOf(this.#reader.readContext, this.#type);
     if (classRule && !canRun) return needsInstance(classRule);
     let mustRun = !!classRule;
     for (const [symbol, decorators] of this.#decorators) {
@@ -243,7 +248,7 @@ export class Dto {
     const stray =
       field &&
       strayNestedType(
-        this.#reader.reading,
+        this.#reader.readContext,
         symbol,
         this.#decorators.get(symbol)!,
       );
@@ -305,7 +310,7 @@ export class Dto {
       .some(({ name }) => name === "IsOptional");
     if (!this.#class || !(initial || isOptional)) return property;
     const fallback =
-      property.default ?? literalValue(this.#reader.reading, initial);
+      property.default ?? literalValue(this.#reader.readContext, initial);
     const fits =
       fallback !== undefined && matchesShape(property.shape, fallback);
     return {
@@ -319,7 +324,7 @@ export class Dto {
   #specifierOf(family: Family): string | undefined {
     const decorators = [
       ...this.#decorators.values(),
-      classRulesOf(this.#reader.reading, this.#type),
+      classRulesOf(this.#reader.readContext, this.#type),
     ].flat();
     const user =
       decorators.find((each) => each.family === family) ??

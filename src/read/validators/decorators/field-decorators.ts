@@ -31,13 +31,13 @@ export function isDecorated({ declarations }: ts.Symbol): boolean {
 
 /** A field's own decorators and those of the fields that it overrides. An ORM's are left out. */
 export function decoratorsOf(
-  reading: ReadContext,
+  readContext: ReadContext,
   symbol: ts.Symbol,
 ): FieldDecorator[] {
-  const { checker } = reading;
+  const { checker } = readContext;
   const declarations = new Set(symbol.declarations);
   const found = [...declarations].flatMap((node) =>
-    decoratorsOn(reading, node),
+    decoratorsOn(readContext, node),
   );
   for (const { parent } of declarations) {
     const base =
@@ -54,7 +54,7 @@ export function decoratorsOf(
       // A subclass's `@Max(50)` replaces its parent's `@Max(5)`.
       const isKept = ({ name, family }: FieldDecorator) =>
         family !== "class-validator" || !found.some((own) => own.name === name);
-      found.push(...decoratorsOn(reading, node).filter(isKept));
+      found.push(...decoratorsOn(readContext, node).filter(isKept));
     }
   }
   return found;
@@ -62,39 +62,39 @@ export function decoratorsOf(
 
 /** The rules on a class itself and on its ancestors, such as "one of these fields". */
 export function classRulesOf(
-  reading: ReadContext,
+  readContext: ReadContext,
   type: ts.Type,
 ): FieldDecorator[] {
   const node = type.getSymbol()?.valueDeclaration;
   if (!node || !ts.isClassDeclaration(node)) return [];
   return [
-    ...decoratorsOn(reading, node).filter(
+    ...decoratorsOn(readContext, node).filter(
       ({ family, node }) =>
-        /validator|custom/.test(family) && isResolved(reading, node),
+        /validator|custom/.test(family) && isResolved(readContext, node),
     ),
     ...(type.getBaseTypes() ?? []).flatMap((base) =>
-      classRulesOf(reading, base),
+      classRulesOf(readContext, base),
     ),
   ];
 }
 
 function isResolved(
-  reading: ReadContext,
+  readContext: ReadContext,
   { expression }: ts.Decorator,
 ): boolean {
   const callee = ts.isCallExpression(expression)
     ? expression.expression
     : expression;
-  return !!reading.symbolOf(callee)?.declarations?.length;
+  return !!readContext.symbolOf(callee)?.declarations?.length;
 }
 
 /** A `@Type(() => Line)` whose class has rules that the field's own type lacks. */
 export function strayNestedType(
-  reading: ReadContext,
+  readContext: ReadContext,
   symbol: ts.Symbol,
   decorators: FieldDecorator[],
 ): FieldDecorator | undefined {
-  const { checker } = reading;
+  const { checker } = readContext;
   const decorator = decorators.find(({ name }) => name === "Type");
   const [thunk] = decorator?.args ?? [];
   if (!thunk || !decorators.some(({ name }) => name === "ValidateNested"))
@@ -103,7 +103,7 @@ export function strayNestedType(
   const [construct] = call?.getReturnType().getConstructSignatures() ?? [];
   const ruled = (construct?.getReturnType().getProperties() ?? []).filter(
     (field) =>
-      decoratorsOf(reading, field).some(({ family }) =>
+      decoratorsOf(readContext, field).some(({ family }) =>
         /validator|custom/.test(family),
       ),
   );
@@ -120,12 +120,15 @@ export function strayNestedType(
   const isRead = ({ name }: ts.Symbol) =>
     [...types].some((type) => {
       const field = type.getProperty(name);
-      return field && decoratorsOf(reading, field).length > 0;
+      return field && decoratorsOf(readContext, field).length > 0;
     });
   return ruled.length > 0 && !ruled.some(isRead) ? decorator : undefined;
 }
 
-function decoratorsOn(reading: ReadContext, owner: ts.Node): FieldDecorator[] {
+function decoratorsOn(
+  readContext: ReadContext,
+  owner: ts.Node,
+): FieldDecorator[] {
   return (
     (ts.canHaveDecorators(owner) && ts.getDecorators(owner)) ||
     []
@@ -133,8 +136,8 @@ function decoratorsOn(reading: ReadContext, owner: ts.Node): FieldDecorator[] {
     const { expression } = node;
     const isCall = ts.isCallExpression(expression);
     const callee = isCall ? expression.expression : expression;
-    const target = reading.symbolOf(callee);
-    const family = familyOf(reading, target, new Set());
+    const target = readContext.symbolOf(callee);
+    const family = familyOf(readContext, target, new Set());
     const name = family === "custom" ? callee.getText() : target?.name;
     return family
       ? {
@@ -148,7 +151,7 @@ function decoratorsOn(reading: ReadContext, owner: ts.Node): FieldDecorator[] {
 }
 
 function familyOf(
-  reading: ReadContext,
+  readContext: ReadContext,
   symbol: ts.Symbol | undefined,
   seen: Set<ts.Node>,
 ): Family | undefined {
@@ -168,11 +171,11 @@ function familyOf(
   const validates = (node: ts.Node): boolean => {
     if (ts.isTypeNode(node)) return false;
     if (!ts.isIdentifier(node)) return !!ts.forEachChild(node, validates);
-    const used = reading.symbolOf(node);
+    const used = readContext.symbolOf(node);
     const isCode =
       used && used.flags & (ts.SymbolFlags.Function | ts.SymbolFlags.Variable);
     return (
-      !!isCode && (familyOf(reading, used, seen) ?? "swagger") !== "swagger"
+      !!isCode && (familyOf(readContext, used, seen) ?? "swagger") !== "swagger"
     );
   };
   return declarations.some(
@@ -202,11 +205,11 @@ export function optionOf(
 
 /** The value of an argument. Throws an `EvaluationFailure` if it has none at build time. */
 export function constantOf(
-  reading: ReadContext,
+  readContext: ReadContext,
   evaluator: Evaluator,
   node: ts.Expression | undefined,
 ): unknown {
-  const literal = literalValue(reading, node);
+  const literal = literalValue(readContext, node);
   if (!node || literal !== undefined) return literal;
   const { fileName } = node.getSourceFile();
   const code = toJavaScript(`var __value = ${node.getText()};`, fileName);

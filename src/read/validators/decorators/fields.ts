@@ -49,7 +49,7 @@ export class DecoratedField {
       transforms.length === 1 && onlyParses(transforms[0]!, property.shape);
     this.isTransformed = transforms.length > 0 && !this.skipsParser;
     this.textForm = this.isTransformed
-      ? textFormOf(reader.reading, transforms, property.shape)
+      ? textFormOf(reader.readContext, transforms, property.shape)
       : undefined;
     const conditions = all.filter(
       (each) => !this.skipsParser || each !== transforms[0],
@@ -77,14 +77,15 @@ export class DecoratedField {
   }
 
   #constant(node: ts.Expression | undefined): unknown {
-    return constantOf(this.#reader.reading, this.#reader.evaluator, node);
+    return constantOf(this.#reader.readContext, this.#reader.evaluator, node);
   }
 
   #ruleOf(decorator: FieldDecorator): Rule | undefined {
     const { name, args } = decorator;
     // Options that are not written out may say `each`.
     const last = args.at(-1);
-    const type = last && this.#reader.reading.checker.getTypeAtLocation(last);
+    const type =
+      last && this.#reader.readContext.checker.getTypeAtLocation(last);
     const isOpaque =
       type?.getProperty("each") &&
       !/^(true|false)$/.test(optionOf(decorator, "each")?.getText() ?? "");

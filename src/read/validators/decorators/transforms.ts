@@ -37,20 +37,21 @@ export function onlyParses(decorator: FieldDecorator, shape: Shape): boolean {
 
 /** How to write a value for a field's transforms. Undefined if they take it as it is. */
 export function textFormOf(
-  reading: ReadContext,
+  readContext: ReadContext,
   decorators: FieldDecorator[],
   shape: Shape,
 ): TextForm | undefined {
   const kinds = kindsOf(shape);
   if (kinds.includes("string")) return undefined;
   const code = decorators
-    .flatMap(({ node }) => codeOf(reading, node))
+    .flatMap(({ node }) => codeOf(readContext, node))
     .filter(ts.isCallExpression)
     .filter(
-      ({ expression }) => reading.symbolOf(expression)?.name === "Transform",
+      ({ expression }) =>
+        readContext.symbolOf(expression)?.name === "Transform",
     )
     .flatMap(({ arguments: [callback] }) =>
-      callback ? codeOf(reading, callback) : [],
+      callback ? codeOf(readContext, callback) : [],
     );
   const calls = code.filter(ts.isCallExpression);
   const parsesJson = calls.some(
@@ -84,12 +85,12 @@ function kindsOf(shape: Shape): Shape["kind"][] {
 }
 
 /** Every node below `root`, and below the project's declarations that it uses. */
-function codeOf(reading: ReadContext, root: ts.Node): ts.Node[] {
+function codeOf(readContext: ReadContext, root: ts.Node): ts.Node[] {
   const nodes = new Set([root]);
   for (const node of nodes) {
     ts.forEachChild(node, (child) => void nodes.add(child));
     const used =
-      ts.isIdentifier(node) && reading.symbolOf(node)?.valueDeclaration;
+      ts.isIdentifier(node) && readContext.symbolOf(node)?.valueDeclaration;
     if (
       used &&
       (ts.isVariableDeclaration(used) || ts.isFunctionLike(used)) &&

@@ -1,8 +1,8 @@
 import { ts } from "ts-morph";
-import { isInstalled, membersOf } from "../read-context.js";
+import { isInstalled, membersOf } from "../../read-context.js";
 import { isObjectType } from "./hidden.js";
-import { isPrivate } from "./members.js";
-import type { ShapeReader } from "./shapes.js";
+import { isPrivate } from "../members.js";
+import type { ShapeReader } from "../shapes.js";
 
 /** What a value of some type may hold, at any depth. */
 export interface Contents {
@@ -20,7 +20,7 @@ const MAX_INSTANCES = 200;
 
 /** Far cheaper than reading a shape: a package's types count only for their arguments. */
 export function contentsOf(reader: ShapeReader, root: ts.Type): Contents {
-  const { checker } = reader.reading;
+  const { checker } = reader.readContext;
   const contents: Contents = { hidden: new Set(), isOpen: false };
   const types = new Set(membersOf(root));
   const instances = new Map<ts.Symbol | undefined, number>();

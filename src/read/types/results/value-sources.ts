@@ -1,6 +1,6 @@
 // Where, by the syntax alone, an expression or a variable gets its values.
 import { ts } from "ts-morph";
-import { operandOf, returnsOf } from "../tools/syntax.js";
+import { operandOf, returnsOf } from "../../tools/syntax.js";
 
 const { SyntaxKind } = ts;
 const CHOICES = [

@@ -1,8 +1,8 @@
 // Inference forgets: `user ?? {}` is a `{}`, and `clone(user)` may be an `any`.
 // The expressions that a function returns still tell what its value holds.
 import { ts } from "ts-morph";
-import { isInstalled, isLibrary, membersOf } from "../read-context.js";
-import { operandOf } from "../tools/syntax.js";
+import { isInstalled, isLibrary, membersOf } from "../../read-context.js";
+import { operandOf } from "../../tools/syntax.js";
 import {
   contentsOf,
   isInferredEmpty,
@@ -16,7 +16,7 @@ import {
   type GeneratorPart,
 } from "./generators.js";
 import { isObjectType } from "./hidden.js";
-import type { ShapeReader } from "./shapes.js";
+import type { ShapeReader } from "../shapes.js";
 import { choicesOf, isLiteral, resolvedIn, storedIn } from "./value-sources.js";
 
 /** The hidden names that the open value being built still declares. Absent if none is. */
@@ -44,7 +44,7 @@ export class LostTypes {
   constructor(reader: ShapeReader, isOpen: boolean, part?: GeneratorPart) {
     this.#part = part;
     this.#reader = reader;
-    this.#checker = reader.reading.checker;
+    this.#checker = reader.readContext.checker;
     this.#isOpen = isOpen;
   }
 
@@ -198,7 +198,7 @@ export class LostTypes {
     if (ts.isElementAccessExpression(node)) return [node.expression];
     if (ts.isIdentifier(node)) return this.#valuesOf(node, kept);
     if (!ts.isPropertyAccessExpression(node)) return [];
-    const isDeclared = this.#reader.reading.symbolAt(node.name);
+    const isDeclared = this.#reader.readContext.symbolAt(node.name);
     return isDeclared ? this.#valuesOf(node.name, kept) : [node.expression];
   }
 
@@ -234,10 +234,10 @@ export class LostTypes {
 
   /** What is put into a variable or a property. */
   #valuesOf(name: ts.Node, kept: Kept): ts.Node[] {
-    const { reading } = this.#reader;
+    const { readContext } = this.#reader;
     let symbol = ts.isShorthandPropertyAssignment(name.parent)
       ? this.#checker.getShorthandAssignmentValueSymbol(name.parent)
-      : reading.symbolOf(name);
+      : readContext.symbolOf(name);
     if (symbol && symbol.flags & ts.SymbolFlags.Alias)
       symbol = this.#checker.getAliasedSymbol(symbol);
     let declaration: ts.Node | undefined = symbol?.valueDeclaration;

@@ -1,5 +1,5 @@
 import { ts } from "ts-morph";
-import { builtinName } from "../read-context.js";
+import { builtinName } from "../../read-context.js";
 
 /** What a generator yields is its progress, and what it returns its result. */
 export type GeneratorPart = "yield" | "return";

@@ -4,15 +4,15 @@ import {
   inputsOfMappedType,
   linksOf,
   operandOfKeyof,
-} from "../program/compiler-internals.js";
-import { isInstalled, membersOf } from "../read-context.js";
+} from "../../program/compiler-internals.js";
+import { isInstalled, membersOf } from "../../read-context.js";
 import { annotationsBehind } from "./annotated-sources.js";
 import { isExcluded } from "./exclude.js";
-import { isPrivate, notesOfProperty } from "./members.js";
-import { prismaFieldOf } from "./prisma.js";
-import type { TypeSite } from "./scopes.js";
-import type { ShapeReader } from "./shapes.js";
-import { argumentOf, siteOf } from "./type-origin.js";
+import { isPrivate, annotationsOfProperty } from "../members.js";
+import { prismaFieldOf } from "../prisma.js";
+import type { TypeSite } from "../scopes.js";
+import type { ShapeReader } from "../shapes.js";
+import { argumentOf, siteOf } from "../type-origin.js";
 
 /** The types that a mapped type may take a property from. */
 interface Sources {
@@ -37,9 +37,10 @@ export class HiddenProperties {
   }
 
   has(owner: ts.Type, property: ts.Symbol): boolean {
-    const { reading, isResult } = this.#reader;
+    const { readContext, isResult } = this.#reader;
     return (
-      this.#isHidden(property) || isExcluded(reading, owner, property, isResult)
+      this.#isHidden(property) ||
+      isExcluded(readContext, owner, property, isResult)
     );
   }
 
@@ -69,11 +70,11 @@ export class HiddenProperties {
   #isTagged(property: ts.Symbol): boolean {
     const { declarations = [] } = property;
     return (
-      !!notesOfProperty(this.#reader, declarations, property)?.hidden ||
+      !!annotationsOfProperty(this.#reader, declarations, property)?.hidden ||
       declarations.some((each) => {
         const field = prismaFieldOf(each);
         return (
-          (field && this.#reader.notes.of(field)?.hidden) ||
+          (field && this.#reader.annotationReader.of(field)?.hidden) ||
           this.#isOfHiddenType(siteOf(each, undefined), new Set()) ||
           this.isInferredFromHidden(each)
         );
@@ -83,14 +84,14 @@ export class HiddenProperties {
 
   /** Whether a declaration with no written type gets a value of a `@hidden` alias. */
   isInferredFromHidden(declaration: ts.Node): boolean {
-    const { reading, isResult } = this.#reader;
+    const { readContext, isResult } = this.#reader;
     if (!isResult || (declaration as ts.PropertySignature).type) return false;
-    this.#hasHiddenAliases ??= reading.program
+    this.#hasHiddenAliases ??= readContext.program
       .getSourceFiles()
       .some((file) => !isInstalled(file) && HIDDEN_ALIAS.test(file.text));
     return (
       this.#hasHiddenAliases &&
-      annotationsBehind(reading, declaration).some((node) =>
+      annotationsBehind(readContext, declaration).some((node) =>
         this.#isOfHiddenType({ node, scope: undefined }, new Set()),
       )
     );
@@ -101,7 +102,7 @@ export class HiddenProperties {
     if (!site || !ts.isTypeNode(site.node) || seen.has(site.node)) return false;
     seen.add(site.node);
     const origin = this.#reader.source.follow(site);
-    if (origin.notes?.hidden) return true;
+    if (origin.annotations?.hidden) return true;
     const { node, scope } = origin;
     const parts =
       ts.isUnionTypeNode(node) || ts.isIntersectionTypeNode(node)
@@ -135,7 +136,7 @@ export class HiddenProperties {
 
   /** Whether a property names a hidden column, as in `select({ h: users.hash })`. */
   #isColumn({ valueDeclaration }: ts.Symbol): boolean {
-    const { checker } = this.#reader.reading;
+    const { checker } = this.#reader.readContext;
     const referent = valueDeclaration && this.#referentOf(valueDeclaration);
     if (!referent || !this.#isHidden(referent)) return false;
     // A value that is copied out of a row is the author's choice to show.
@@ -147,18 +148,18 @@ export class HiddenProperties {
 
   /** The property of another object that a declaration is given as its value. */
   #referentOf(declaration: ts.Node): ts.Symbol | undefined {
-    const { reading } = this.#reader;
-    const { checker } = reading;
+    const { readContext } = this.#reader;
+    const { checker } = readContext;
     if (ts.isBindingElement(declaration))
       return checker
         .getTypeAtLocation(declaration.parent)
         .getProperty((declaration.propertyName ?? declaration.name).getText());
     const value = (declaration as ts.PropertyAssignment).initializer;
     if (value && ts.isPropertyAccessExpression(value))
-      return reading.symbolOf(value.name);
+      return readContext.symbolOf(value.name);
     const variable = ts.isShorthandPropertyAssignment(declaration)
       ? checker.getShorthandAssignmentValueSymbol(declaration)
-      : value && ts.isIdentifier(value) && reading.symbolOf(value);
+      : value && ts.isIdentifier(value) && readContext.symbolOf(value);
     const next = variable ? variable.valueDeclaration : undefined;
     // Only what is declared earlier is followed, which rules out a cycle.
     return next && next.pos < declaration.pos
@@ -169,7 +170,7 @@ export class HiddenProperties {
   #sourcesOf(type: ts.Type): Sources {
     let sources = this.#sources.get(type);
     if (sources) return sources;
-    const { checker } = this.#reader.reading;
+    const { checker } = this.#reader.readContext;
     const declaration = type.getSymbol()?.declarations?.[0];
     if (!declaration || !ts.isMappedTypeNode(declaration))
       return { given: [], all: [], words: [] };
@@ -192,7 +193,7 @@ export class HiddenProperties {
   }
 
   #partsOf(types: ts.Type[], names: string[]): ts.Type[] {
-    const { checker } = this.#reader.reading;
+    const { checker } = this.#reader.readContext;
     return types
       .flatMap((type) => names.flatMap((name) => type.getProperty(name) ?? []))
       .flatMap((part) => membersOf(checker.getTypeOfSymbol(part)))

@@ -1,8 +1,8 @@
 // The checker forgets an alias of a primitive, so `{ token }` has a mere string.
 // The declarations that the value comes from still name the alias.
 import { ts } from "ts-morph";
-import type { ReadContext } from "../read-context.js";
-import { operandOf, returnsOf, valueOf } from "../tools/syntax.js";
+import type { ReadContext } from "../../read-context.js";
+import { operandOf, returnsOf, valueOf } from "../../tools/syntax.js";
 import { choicesOf } from "./value-sources.js";
 
 /** The written types that a declaration or an expression takes its inferred type from. */

@@ -1,31 +1,31 @@
 // The objects in a result whose JSON is not simply their declared properties.
 import { ts } from "ts-morph";
-import { isOpenData, resolve, type Shape } from "../../model/shape.js";
-import { builtinName, isLibrary, membersOf } from "../read-context.js";
-import { operandOf, returnsOf, unwrap } from "../tools/syntax.js";
-import { readSlot } from "./collections.js";
+import { isOpenData, resolve, type Shape } from "../../../model/shape.js";
+import { builtinName, isLibrary, membersOf } from "../../read-context.js";
+import { operandOf, returnsOf, unwrap } from "../../tools/syntax.js";
+import { readNestedType } from "../collections.js";
 import { contentsOf, isInferredEmpty, literalOf } from "./contents.js";
 import { LostTypes } from "./lost-types.js";
 import { choicesOf } from "./value-sources.js";
-import { isPrivate } from "./members.js";
-import { readObject } from "./objects.js";
-import { Refusal } from "./problem.js";
-import type { ShapeOrRefusal, ShapeReader } from "./shapes.js";
-import type { TypeOrigin } from "./type-origin.js";
+import { isPrivate } from "../members.js";
+import { readObject } from "../objects.js";
+import { Refusal } from "../problem.js";
+import type { ShapeOrRefusal, ShapeReader } from "../shapes.js";
+import type { TypeOrigin } from "../type-origin.js";
 
 const MAX_TO_JSON_CHAIN = 8;
 
 export function readResultObject(
   reader: ShapeReader,
   type: ts.Type,
-  written: TypeOrigin | undefined,
+  origin: TypeOrigin | undefined,
 ): ShapeOrRefusal {
-  const { checker } = reader.reading;
+  const { checker } = reader.readContext;
   const isBuiltin = (name: string) => isFromLibrary(type.getProperty(name));
   if (isInferredEmpty(type)) return readEmpty(reader, type);
   if (builtinName(type.getSymbol()) === "Object") return { kind: "any" };
   if (isBuiltin("stack"))
-    return readObject(reader, type, written, ["name", "message"]);
+    return readObject(reader, type, origin, ["name", "message"]);
   const stream = refuseStream(checker, type);
   if (stream) return stream;
   const isCallable =
@@ -37,7 +37,7 @@ export function readResultObject(
 
   const item = itemTypeOf(checker, type);
   if (!item) {
-    const shape = readObject(reader, type, written);
+    const shape = readObject(reader, type, origin);
     if (shape instanceof Refusal) return shape;
     return withSpreadKeys(
       reader,
@@ -45,12 +45,12 @@ export function readResultObject(
       withoutBackingFields(reader, type, shape),
     );
   }
-  const items = readSlot(reader, "[]", item, undefined);
+  const items = readNestedType(reader, "[]", item, undefined);
   if (items instanceof Refusal) return items;
   const list: Shape = { kind: "array", items };
   if (isBuiltin("has"))
     return reader.opaque(list, ...mapFormOf(reader, type, items));
-  const own = readObject(reader, type, written);
+  const own = readObject(reader, type, origin);
   return own instanceof Refusal ? own : reader.opaque(list, own);
 }
 
@@ -168,7 +168,7 @@ function withSpreadKeys(
   type: ts.Type,
   shape: Shape,
 ): Shape {
-  const { checker } = reader.reading;
+  const { checker } = reader.readContext;
   const literal = literalOf(type);
   const spreads = literal ? spreadInto(literal) : [];
   if (spreads.length === 0 || shape.kind !== "object" || shape.rest)
@@ -238,7 +238,7 @@ function readToJson(
   type: ts.Type,
   signature: ts.Signature,
 ): ShapeOrRefusal {
-  const { checker } = reader.reading;
+  const { checker } = reader.readContext;
   const returned = signature.getReturnType();
   const bound = checker.getBaseConstraintOfType(returned) ?? returned;
   const { declaration } = signature;
@@ -249,7 +249,7 @@ function readToJson(
   );
   const shape = copy
     ? readObject(reader, copy, undefined)
-    : readSlot(reader, "", returned, node && { node, scope: undefined });
+    : readNestedType(reader, "", returned, node && { node, scope: undefined });
   if (shape instanceof Refusal) return shape;
   const tagged = type
     .getProperties()

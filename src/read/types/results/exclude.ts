@@ -1,21 +1,21 @@
 // class-transformer's `@Exclude()` and `@Expose()`.
 import { ts } from "ts-morph";
-import { isInstalled, type ReadContext } from "../read-context.js";
-import { heritageOf } from "./type-origin.js";
+import { isInstalled, type ReadContext } from "../../read-context.js";
+import { heritageOf } from "../type-origin.js";
 
 /** Whether class-transformer would leave a property out of a result, or out of an input. */
 export function isExcluded(
-  reading: ReadContext,
+  readContext: ReadContext,
   owner: ts.Type,
   property: ts.Symbol,
   isResult: boolean,
 ): boolean {
-  const members = [...classMembersOf(reading, property, new Set())];
+  const members = [...classMembersOf(readContext, property, new Set())];
   if (members.length === 0) return false;
   const otherWay = isResult ? /toClassOnly:\s*true/ : /toPlainOnly:\s*true/;
   const usesOf = (name: string, nodes: (ts.Node | undefined)[]) =>
     nodes
-      .flatMap((node) => (node ? decoratorsOf(reading, node, name) : []))
+      .flatMap((node) => (node ? decoratorsOf(readContext, node, name) : []))
       .filter((text) => !otherWay.test(text));
   if (usesOf("Exclude", members).length > 0) return true;
   const exposures = usesOf("Expose", members);
@@ -29,7 +29,7 @@ export function isExcluded(
 
 /** A property's declarations in classes, with those that they override. */
 function classMembersOf(
-  reading: ReadContext,
+  readContext: ReadContext,
   property: ts.Symbol,
   found: Set<ts.Node>,
 ): Set<ts.Node> {
@@ -43,10 +43,10 @@ function classMembersOf(
     const holder = ts.findAncestor(member, ts.isClassLike);
     if (!holder || isInstalled(holder.getSourceFile())) continue;
     for (const base of heritageOf(holder)) {
-      const overridden = reading.checker
+      const overridden = readContext.checker
         .getTypeAtLocation(base)
         .getProperty(property.name);
-      if (overridden) classMembersOf(reading, overridden, found);
+      if (overridden) classMembersOf(readContext, overridden, found);
     }
   }
   return found;
@@ -54,7 +54,7 @@ function classMembersOf(
 
 /** The text of each call of a decorator, made directly or by one of the user's own. */
 function decoratorsOf(
-  reading: ReadContext,
+  readContext: ReadContext,
   node: ts.Node,
   name: string,
 ): string[] {
@@ -65,7 +65,7 @@ function decoratorsOf(
       ? expression.expression
       : expression;
     if (callee.getText() === name) return expression.getText();
-    const symbol = reading.symbolOf(callee);
+    const symbol = readContext.symbolOf(callee);
     if (symbol?.name === name) return expression.getText();
     const declaration = symbol?.valueDeclaration;
     if (!declaration || isInstalled(declaration.getSourceFile())) return [];
