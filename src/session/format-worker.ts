@@ -8,7 +8,7 @@ import { localFormatter } from "../emit/print/prettier.js";
 import { styleModule } from "../emit/print/style.js";
 import { internalModules } from "../emit/modules/templates.js";
 import { digest } from "../support/tracked-fs.js";
-import { readJsonCache, writeJsonCache } from "./cache.js";
+import { readCache, writeCache } from "./cache.js";
 import type { WorkerFunctions } from "./format-thread.js";
 import { userCachePath } from "./user-cache.js";
 
@@ -17,7 +17,7 @@ const MAX_ENTRIES = 600;
 const MAX_CACHED_LENGTH = 20_000;
 
 const cachePath = userCachePath(`prettier-${version}.json`);
-const formatted = new Map(readJsonCache<[string, string][]>(cachePath));
+const formatted = new Map(readCache<[string, string][]>(cachePath));
 const underWay = new Map<string, Promise<string>>();
 /** A plugin may be an object, which cannot be sent to the other thread. */
 const plugins = new Map<string, Options["plugins"]>();
@@ -48,7 +48,7 @@ const functions: WorkerFunctions = {
 
   saveCache() {
     if (underWay.size > 0)
-      writeJsonCache(cachePath, [...formatted].slice(-MAX_ENTRIES));
+      writeCache(cachePath, [...formatted].slice(-MAX_ENTRIES));
   },
 };
 

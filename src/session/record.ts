@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import type { ProjectFlags } from "../config.js";
 import { PACKAGE_ROOT } from "../support/package.js";
 import { digest, type TrackedFs } from "../support/tracked-fs.js";
-import { readJsonCache, writeCache, writeJsonCache } from "./cache.js";
+import { readCache, writeCache } from "./cache.js";
 import { changesSince, takeSnapshot, type Snapshot } from "./snapshot.js";
 
 export interface Recorded<Result> {
@@ -29,7 +29,7 @@ export class RunRecord<Result> {
 
   /** The last run, if nothing that it depended on has changed. */
   current(): Recorded<Result> | undefined {
-    const saved = readJsonCache<Recorded<Result>>(this.#path);
+    const saved = readCache<Recorded<Result>>(this.#path);
     // An earlier release may have written it.
     if (!saved?.snapshot) return undefined;
     return changesSince(saved.snapshot).length === 0 ? saved : undefined;
@@ -48,6 +48,6 @@ export class RunRecord<Result> {
     const { templateFiles } = await import("../emit/modules/templates.js");
     for (const path of [...templateFiles().values()].flat()) fs.text(path);
     const saved: Recorded<Result> = { snapshot: takeSnapshot(fs), result };
-    writeJsonCache(this.#path, saved);
+    writeCache(this.#path, saved);
   }
 }
