@@ -23,8 +23,8 @@ export interface ScriptedTurn {
   reasoning?: string | undefined;
 }
 
-/** In the provider's own shape, so as loose as parsed JSON. */
-export type RequestBody = Record<string, ReturnType<typeof JSON.parse>>;
+/** In the provider's own shape, so its values are `any`. */
+export type RequestBody = Record<string, PropertyDescriptor["value"]>;
 
 export interface ScriptedClient {
   (body: RequestBody, options: { stream: boolean }): Promise<unknown>;

@@ -72,6 +72,20 @@ test.each([
   expect(p.compile(compiler)).toBe("");
 });
 
+test("all output compiles where a project has tightened the library's types", async () => {
+  const long = `/** ${"Wordy. ".repeat(3000)} @tool */ export function wordy() {}`;
+  const p = project({
+    "src/tools.ts": SOURCE + long,
+    "src/reset.ts": `import "@total-typescript/ts-reset";
+      declare global {
+        interface ObjectConstructor { keys<T extends object>(of: T): (keyof T)[] }
+      }`,
+  });
+  await p.generate(...PROVIDER_IDS);
+  expect(p.read(`${OUT}/parse.ts`)).toContain("JSON.parse(");
+  expect(p.compile()).toBe("");
+});
+
 test("a provider bundles for a browser without any other, and runs without Node or eval", async () => {
   const p = project({ "src/tools.ts": SOURCE });
   await p.generate(...PROVIDER_IDS);

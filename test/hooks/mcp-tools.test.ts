@@ -110,6 +110,7 @@ describe.each([
       "unknown_tool",
     ]);
     await expect(connect({ approval: ["fs_shot"] })).rejects.toThrow("fs_shot");
+    await expect(connect({ only: ["shoot"] })).rejects.toThrow("shoot");
   });
 
   test("images, documents and progress come through", async () => {

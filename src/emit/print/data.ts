@@ -49,7 +49,7 @@ const asCode = (json: string): string =>
   `${json.replace(/([{,])"__proto__":/g, '$1["__proto__"]:')} as never`;
 
 const asText = (json: string): string =>
-  `/* @__PURE__ */ JSON.parse('${json.replace(/['\\]/g, "\\$&")}')`;
+  `/* @__PURE__ */ JSON.parse('${json.replace(/['\\]/g, "\\$&")}') as never`;
 
 /** A longer catalog gets a line a tool in code. `catalog.json` is the one for reading. */
 const MAX_LAID_OUT = 128;

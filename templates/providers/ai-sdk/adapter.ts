@@ -12,7 +12,7 @@ import type {
 import { CallQueue } from "../../runtime/dispatch/dispatch.js";
 import type { Serialised } from "../../runtime/dispatch/events.js";
 import { checkExternal } from "../../runtime/dispatch/external.js";
-import { withExtraTools } from "../../runtime/dispatch/extra-tools.js";
+import { withExtraTools } from "../../runtime/dispatch/extra/extra-tools.js";
 import { threw } from "../../runtime/dispatch/failures.js";
 import { offeredNames } from "../../runtime/dispatch/lookup.js";
 import type {

@@ -1,5 +1,5 @@
 // The SDK stores and streams a tool's output, so it must be JSON with nothing hidden.
-import { MAX_OUTPUT_LENGTH } from "../../runtime/dispatch/as-tools.js";
+import { MAX_OUTPUT_LENGTH } from "../../runtime/dispatch/extra/as-tools.js";
 import { content, type ToolContent } from "../../runtime/results/content.js";
 import type { Json } from "../../runtime/results/json.js";
 import type { Projection } from "../../runtime/results/projection.js";

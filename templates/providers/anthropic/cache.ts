@@ -46,7 +46,7 @@ function isCalledByCode({ caller }: Block): boolean {
 
 function marksIn(blocks: Block[]): CacheTtl[] {
   return blocks.flatMap(({ cache_control: mark, content }) => [
-    ...(Array.isArray(content) ? marksIn(content) : []),
+    ...(Array.isArray(content) ? marksIn(content as Block[]) : []),
     ...(mark ? [mark.ttl ?? "5m"] : []),
   ]);
 }

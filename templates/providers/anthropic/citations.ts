@@ -20,7 +20,9 @@ export function alignCitations(messages: Message[], hasFormat: boolean): void {
         : { ...block, citations: { enabled: wanted } };
     }
     if (!Array.isArray(content)) return block;
-    const inner = content.map((item) => aligned(item, type === "tool_result"));
+    const inner = (content as Block[]).map((item) =>
+      aligned(item, type === "tool_result"),
+    );
     const isSame = inner.every((item, at) => item === content[at]);
     return isSame ? block : { ...block, content: inner };
   }

@@ -30,8 +30,9 @@ export function withoutStaleReferences(
     type === "tool_reference" && !isOffered(tool_name);
   return messages.map((message) =>
     withResults(message, ({ content }) => {
-      if (!Array.isArray(content) || !content.some(isStale)) return content;
-      const kept = content.filter((block) => !isStale(block));
+      const blocks = Array.isArray(content) ? (content as Reference[]) : [];
+      if (!blocks.some(isStale)) return content;
+      const kept = blocks.filter((block) => !isStale(block));
       return kept.length > 0 ? kept : "Those tools are no longer available.";
     }),
   );

@@ -44,6 +44,6 @@ export function update(
 
 function unescape(escape: string, code: string): string {
   return /^(u[\da-fA-F]{4}|[bfnrt])$/.test(code)
-    ? JSON.parse(`"${escape}"`)
+    ? (JSON.parse(`"${escape}"`) as string)
     : code;
 }

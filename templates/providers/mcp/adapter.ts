@@ -1,4 +1,4 @@
-import { withExtraTools } from "../../runtime/dispatch/extra-tools.js";
+import { withExtraTools } from "../../runtime/dispatch/extra/extra-tools.js";
 import type {
   NameOrGroup,
   OptionsParameter,

@@ -1,6 +1,6 @@
 import { isObject } from "../../runtime/decode/decoder.js";
 import type { ToolCall } from "../../runtime/dispatch/calls.js";
-import { definitionOf } from "../../runtime/dispatch/definitions.js";
+import { definitionOf } from "../../runtime/dispatch/extra/definitions.js";
 import { CallQueue } from "../../runtime/dispatch/dispatch.js";
 import { toolName } from "../../runtime/dispatch/lookup.js";
 import type { CallParams } from "./protocol.js";
@@ -23,7 +23,7 @@ export function toCall(
   const schema =
     tools.find((tool) => tool.name === called)?.inputSchema ??
     definitionOf(table.get(called))?.schema;
-  const own = Object.keys(schema?.["properties"] ?? {});
+  const own: string[] = Object.keys(schema?.["properties"] ?? {});
   const kept = Object.entries(sent).filter(
     ([key]) => !ignoreKeys.includes(key) || own.includes(key),
   );

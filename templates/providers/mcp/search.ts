@@ -4,7 +4,7 @@ import { isObject } from "../../runtime/decode/decoder.js";
 import {
   withBuiltInTools,
   type ExtraTool,
-} from "../../runtime/dispatch/extra-tools.js";
+} from "../../runtime/dispatch/extra/extra-tools.js";
 import { withChoices } from "../../runtime/dispatch/choices.js";
 import { exposedError } from "../../runtime/dispatch/failures.js";
 import type { Offered } from "../../runtime/dispatch/offer.js";

@@ -5,7 +5,7 @@ import { emit } from "../../runtime/dispatch/events.js";
 import {
   withExtraTools,
   type ExtraTool,
-} from "../../runtime/dispatch/extra-tools.js";
+} from "../../runtime/dispatch/extra/extra-tools.js";
 import { threw } from "../../runtime/dispatch/failures.js";
 import {
   offeredNames,

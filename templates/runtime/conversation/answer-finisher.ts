@@ -8,7 +8,10 @@ import { JsonReader } from "../decode/json/reader.js";
 import { unlessAborted } from "../dispatch/abort.js";
 import type { Parsed } from "../dispatch/calls.js";
 import type { ToolEvent } from "../dispatch/events.js";
-import { withBuiltInTools, type ExtraTool } from "../dispatch/extra-tools.js";
+import {
+  withBuiltInTools,
+  type ExtraTool,
+} from "../dispatch/extra/extra-tools.js";
 import { exposedError } from "../dispatch/failures.js";
 import { toolName } from "../dispatch/lookup.js";
 import type { AnyTools } from "../dispatch/options.js";

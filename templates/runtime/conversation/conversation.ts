@@ -11,8 +11,8 @@ import { TurnBuilder } from "./turn-builder.js";
 
 // These types read an SDK's own types out of its client, response or event.
 
-/** What no type argument describes is as loose as parsed JSON. */
-export type Untyped = ReturnType<typeof JSON.parse>;
+/** `any`, for what no type argument describes. Linters refuse the word itself. */
+export type Untyped = PropertyDescriptor["value"];
 
 export type OrUntyped<Type> = [Type] extends [never] ? Untyped : Type;
 

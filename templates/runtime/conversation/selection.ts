@@ -1,4 +1,4 @@
-import { extraEntry, withExtraTools } from "../dispatch/extra-tools.js";
+import { extraEntry, withExtraTools } from "../dispatch/extra/extra-tools.js";
 import { offeredNames } from "../dispatch/lookup.js";
 import type { NameOrGroup } from "../dispatch/needs.js";
 import {

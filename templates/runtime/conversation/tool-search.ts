@@ -1,5 +1,5 @@
 import type { ToolResult } from "../dispatch/calls.js";
-import { withBuiltInTools } from "../dispatch/extra-tools.js";
+import { withBuiltInTools } from "../dispatch/extra/extra-tools.js";
 import { toolName } from "../dispatch/lookup.js";
 import type { Toolset } from "../dispatch/table.js";
 import {

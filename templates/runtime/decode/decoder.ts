@@ -47,7 +47,7 @@ export class Decoder extends Pass {
     if (!this.inPlace) return this.copyStrings(input, key);
     for (let i = 0; i < input.length; i++)
       if (typeof input[i] !== "string") return this.otherStrings(input, key);
-    return input;
+    return input as string[];
   }
 
   private copyStrings(input: unknown[], key: Key): string[] {

@@ -52,7 +52,7 @@ function withEnum(schema: Fields, values: string[]): Fields {
   }
   const { type, ...others } = schema;
   if (!Array.isArray(type)) return { ...schema, enum: values };
-  const member = (kind: string) =>
+  const member = (kind: unknown) =>
     kind === "string" ? { type: kind, enum: values } : { type: kind };
   return { anyOf: type.map(member), ...others };
 }

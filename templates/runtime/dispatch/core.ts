@@ -1,8 +1,8 @@
 import { parse } from "../decode/arguments.js";
 import type { SchemaRow } from "../decode/standard-schema.js";
-import { exportTools, type AsToolsOptions } from "./as-tools.js";
-import type { ExtraTool } from "./extra-tools.js";
-import type { McpClientLike, McpToolsOptions } from "./mcp-tools.js";
+import { exportTools, type AsToolsOptions } from "./extra/as-tools.js";
+import type { ExtraTool } from "./extra/extra-tools.js";
+import type { McpClientLike, McpToolsOptions } from "./extra/mcp-tools.js";
 import type { Tracer, TracingOptions } from "./tracing.js";
 import type { ArgumentLimits, Parsed, ToolCall, ToolResult } from "./calls.js";
 import { dispatch, dispatchAll } from "./dispatch.js";

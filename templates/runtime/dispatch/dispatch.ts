@@ -3,7 +3,7 @@ import { unlessAborted } from "./abort.js";
 import type { ToolCall, ToolResult } from "./calls.js";
 import { emit } from "./events.js";
 import { execute } from "./execute.js";
-import { withExtraTools } from "./extra-tools.js";
+import { withExtraTools } from "./extra/extra-tools.js";
 import { cancelledEarly, fail, threw } from "./failures.js";
 import type { AnyOptions, AnyTools } from "./options.js";
 import { askApproval, hasId, prepare, type Prepared } from "./prepare.js";

@@ -1,6 +1,6 @@
 import { isObject, type Fields } from "../decode/decoder.js";
 import { withChoices } from "./choices.js";
-import { definitionOf } from "./definitions.js";
+import { definitionOf } from "./extra/definitions.js";
 import type { AnyTools } from "./options.js";
 import type {
   Choices,

@@ -2,7 +2,7 @@ import type { Signal } from "../decode/platform.js";
 import type { Json } from "../results/json.js";
 import type { ArgumentLimits } from "./calls.js";
 import type { ToolEvent } from "./events.js";
-import type { ExtraTool } from "./extra-tools.js";
+import type { ExtraTool } from "./extra/extra-tools.js";
 import type { ContextFor, NameOrGroup, NeededOptions } from "./needs.js";
 import type { Choices, NameOf, Toolset } from "./table.js";
 

@@ -1,8 +1,8 @@
 // The tool `search_tools`, which a model is offered in place of deferred tools.
 import { isObject, type Fields } from "../decode/decoder.js";
 import { toolSchema } from "../decode/standard-schema.js";
-import { definitionOf } from "../dispatch/definitions.js";
-import type { ExtraTool } from "../dispatch/extra-tools.js";
+import { definitionOf } from "../dispatch/extra/definitions.js";
+import type { ExtraTool } from "../dispatch/extra/extra-tools.js";
 import type { ToolTable } from "../dispatch/table.js";
 import { SEARCH_LIMIT } from "./catalog-search.js";
 import { createRanker, type Ranker } from "./ranking.js";

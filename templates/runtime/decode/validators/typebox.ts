@@ -93,8 +93,8 @@ function restateKeywords(node: TypeBoxNode): TypeBoxNode {
     // Its static type is often `Date`, which the decoder has made by now.
     return rest.format === "date-time" ? union(scalar, of("Date")) : scalar;
   }
-  const hasRules = Object.keys(rest).some(
-    (key) => !/^(type|title|description|default|examples|\$id)$/.test(key),
+  const hasRules = Object.entries(rest).some(
+    ([key]) => !/^(type|title|description|default|examples|\$id)$/.test(key),
   );
   return hasRules ? rest : of("Any", rest);
 }

@@ -10,7 +10,7 @@ export function chosen(
 ): string {
   const list = d.choices?.get(listName);
   if (list instanceof Set) return d.among(input, key, list);
-  const all = new Set<string>(Array.isArray(list) ? list : []);
+  const all = new Set(Array.isArray(list) ? (list as string[]) : []);
   d.choices?.set(listName, all);
   return d.among(input, key, all);
 }

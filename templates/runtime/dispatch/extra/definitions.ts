@@ -1,8 +1,8 @@
 // An extra tool's definition. One schema that a server refuses spoils the whole
 // request, so the rules that some refuse are put into words.
-import { isObject, type Fields } from "../decode/decoder.js";
+import { isObject, type Fields } from "../../decode/decoder.js";
 import { isStandard } from "./extra-tools.js";
-import type { Definition, DefinitionSource, ToolEntry } from "./table.js";
+import type { Definition, DefinitionSource, ToolEntry } from "../table.js";
 
 const REFUSED_AT_TOP = ["anyOf", "oneOf", "allOf", "not"];
 const HOLDS_SCHEMAS =

@@ -1,7 +1,7 @@
 // Another server's tools, through a client of the MCP SDK, v2 or v1.
-import { content, type ContentPart } from "../results/content.js";
+import { content, type ContentPart } from "../../results/content.js";
+import { exposedError } from "../failures.js";
 import type { ExtraTool, ExtraToolCall } from "./extra-tools.js";
-import { exposedError } from "./failures.js";
 
 /** A tool as the server lists it. Nothing in it is checked or trusted. */
 export interface ListedTool {
@@ -62,14 +62,15 @@ export async function listMcpTools(
   const { prefix = "", only = true, readonly, approval } = options;
   const listed = await listAllPages(client);
   const known = listed.map(({ name }) => name);
-  // A misspelt or renamed tool would silently lose its approval.
-  for (const name of Array.isArray(approval) ? approval : []) {
-    if (known.includes(name)) continue;
-    const list = known.join(", ");
-    throw new Error(
-      `approval names ${name}, but the server has only: ${list}.`,
-    );
-  }
+  // A misspelt or renamed tool would silently go missing, or lose its approval.
+  for (const [option, test] of Object.entries({ only, approval }))
+    for (const name of typeof test === "object" ? test : []) {
+      if (known.includes(name)) continue;
+      const list = known.join(", ");
+      throw new Error(
+        `${option} names ${name}, but the server has only: ${list}.`,
+      );
+    }
   const taken = new Set<string>();
   return listed
     .filter((tool) => passes(only, tool))

@@ -1,22 +1,22 @@
 // One catalog's tools as another's extra tools.
-import { parseEventually } from "../decode/arguments.js";
-import { toolSchema, type SchemaRow } from "../decode/standard-schema.js";
-import { isContent } from "../results/content.js";
-import { toOutput } from "../results/result.js";
-import { withChoices } from "./choices.js";
-import { Execution, invoke } from "./execute.js";
-import { checkExternal } from "./external.js";
+import { parseEventually } from "../../decode/arguments.js";
+import { toolSchema, type SchemaRow } from "../../decode/standard-schema.js";
+import { isContent } from "../../results/content.js";
+import { toOutput } from "../../results/result.js";
+import { withChoices } from "../choices.js";
+import { Execution, invoke } from "../execute.js";
+import { checkExternal } from "../external.js";
 import {
   EXTRA_FLAGS,
   type ExtraTool,
   type ExtraToolCall,
 } from "./extra-tools.js";
-import { isOffered } from "./lookup.js";
-import type { NameOrGroup, NeededOptions } from "./needs.js";
-import type { AnyOptions, MiddlewareList } from "./options.js";
-import { requireKeys, type Ready } from "./prepare.js";
-import { noteShown } from "./shown-arguments.js";
-import type { ToolEntry, Toolset, ToolTable } from "./table.js";
+import { isOffered } from "../lookup.js";
+import type { NameOrGroup, NeededOptions } from "../needs.js";
+import type { AnyOptions, MiddlewareList } from "../options.js";
+import { requireKeys, type Ready } from "../prepare.js";
+import { noteShown } from "../shown-arguments.js";
+import type { ToolEntry, Toolset, ToolTable } from "../table.js";
 
 export type AsToolsOptions<T extends Toolset, Only = NameOrGroup<T>> = {
   /** The tools and groups to give. All of them by default. */

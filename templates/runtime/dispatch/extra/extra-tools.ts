@@ -1,17 +1,17 @@
 // Tools known only at run time become rows of the request's own table.
-import { invalidArguments } from "../decode/arguments.js";
-import { isObject, type Decode } from "../decode/decoder.js";
-import { json } from "../decode/values/forms.js";
-import { MAX_FAULTS } from "../decode/pass.js";
-import type { Signal } from "../decode/platform.js";
+import { invalidArguments } from "../../decode/arguments.js";
+import { isObject, type Decode } from "../../decode/decoder.js";
+import { json } from "../../decode/values/forms.js";
+import { MAX_FAULTS } from "../../decode/pass.js";
+import type { Signal } from "../../decode/platform.js";
 import {
   toIssue,
   type SchemaResult,
-} from "../decode/validators/schema-libraries.js";
-import type { Parsed } from "./calls.js";
-import { drain, type Execution } from "./execute.js";
-import { acceptResult, externalValue } from "./external.js";
-import type { DefinitionSource, ToolEntry, ToolTable } from "./table.js";
+} from "../../decode/validators/schema-libraries.js";
+import type { Parsed } from "../calls.js";
+import { drain, type Execution } from "../execute.js";
+import { acceptResult, externalValue } from "../external.js";
+import type { DefinitionSource, ToolEntry, ToolTable } from "../table.js";
 
 /** Any library's schema: https://standardschema.dev */
 export interface StandardSchema {
@@ -45,7 +45,7 @@ interface ExtraToolTraits extends DefinitionSource {
 export type ExtraTool = ExtraToolTraits &
   (
     | {
-        run(args: ReturnType<typeof JSON.parse>, call: ExtraToolCall): unknown;
+        run(args: PropertyDescriptor["value"], call: ExtraToolCall): unknown;
         external?: undefined;
         outputSchema?: undefined;
       }
