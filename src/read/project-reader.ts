@@ -22,8 +22,6 @@ import { ReadContext } from "./read-context.js";
 import { byPlace, readDeclarations, type Found } from "./read-declarations.js";
 import { Evaluator } from "./validators/evaluate/evaluator.js";
 
-const MANY_FILES = 16;
-
 /** The last reading, and the files that each tool file depended on in it. */
 interface Kept {
   found: Found;
@@ -130,17 +128,14 @@ export class ProjectReader {
     ));
     const openBefore = program.opened.size;
     for (const file of files) program.open(file, "may hold tools");
-    const attempt = (some: string[]) => (each: ts.Program) =>
-      this.#readFrom(each, some, (file, user) => {
+    const attempt = (each: ts.Program, beforeFile: () => void) => {
+      const open: FileOpener = (file, user) => {
         program.openFor(user, file, `may export a tool of ${shownPath(user)}`);
         return each.getSourceFile(file);
-      });
-    const found = this.#evaluator.during(files, () => {
-      // Tool files tend to need the same files, which one of them finds out for less.
-      if (openBefore === 0 && files.length > MANY_FILES)
-        program.read(attempt(files.slice(0, 1)));
-      return program.read(attempt(files));
-    });
+      };
+      return this.#readFrom(each, files, open, beforeFile);
+    };
+    const found = this.#evaluator.during(files, () => program.read(attempt));
     for (const line of explain ? program.explain(openBefore, files) : [])
       explain!(line);
     const dependencies = new Map(
@@ -149,7 +144,12 @@ export class ProjectReader {
     return { found, dependencies };
   }
 
-  #readFrom(program: ts.Program, files: string[], open: FileOpener): Found {
+  #readFrom(
+    program: ts.Program,
+    files: string[],
+    open: FileOpener,
+    beforeFile?: () => void,
+  ): Found {
     const readContext = new ReadContext(program);
     const packages = new PackageExports(
       this.#fs,
@@ -157,11 +157,17 @@ export class ProjectReader {
       readContext.checker,
       open,
     );
-    const found = readDeclarations(readContext, files, this.#config, {
-      interner: this.#interner,
-      evaluator: this.#evaluator,
-      packages,
-    });
+    const found = readDeclarations(
+      readContext,
+      files,
+      this.#config,
+      {
+        interner: this.#interner,
+        evaluator: this.#evaluator,
+        packages,
+      },
+      beforeFile,
+    );
     for (const marked of markedIn(found)) {
       const { source } = marked;
       const target = "callee" in marked ? marked.callee : marked;

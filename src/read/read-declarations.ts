@@ -29,6 +29,7 @@ export function readDeclarations(
   paths: string[],
   settings: ToolSettings,
   project: Pick<Shared, "interner" | "evaluator" | "packages">,
+  beforeFile?: () => void,
 ): Found {
   const annotationReader = new AnnotationReader(readContext);
   const shared = {
@@ -41,19 +42,22 @@ export function readDeclarations(
     arguments: new ShapeReader(shared, false),
     results: new ShapeReader(shared, true),
   };
-  const marks = marksIn(readContext, paths);
+  const marksByFile = paths.map((path) => marksIn(readContext, [path]));
   if (mayHoldSchemas(readContext.program))
     readers.arguments.schemas = new SchemaTypeReader(
       readers.arguments,
       new ShapeReader(shared, false),
     );
-  const tools = readTools(readers, marks, settings);
+  const tools = marksByFile.flatMap((marks) => {
+    beforeFile?.();
+    return readTools(readers, marks, settings);
+  });
   readers.arguments.schemas?.enterTool(undefined);
   const answers = readAnswers(
     readers.arguments,
     marksIn(readContext, paths, "answer"),
   );
-  reportMisplacedTags(readContext, marks, tools);
+  reportMisplacedTags(readContext, marksByFile.flat(), tools);
   const broken = [...readContext.touched].flatMap((file) =>
     syntaxErrors(readContext, file),
   );

@@ -21,3 +21,25 @@ test.each(Object.entries(AWKWARD_PROJECTS))(
     expect(opened.join()).not.toMatch(closed);
   },
 );
+
+test("finds what a late tool file needs, after attempts that ended early", async () => {
+  const ids = Array.from({ length: 30 }, (_, i) => i + 10);
+  const typesOf = (id) => ([20, 39].includes(id) ? `own${id}` : "shared");
+  const files = ids.flatMap((id) => [
+    [
+      `src/${typesOf(id)}.ts`,
+      `export interface Order { ${typesOf(id)}: string }`,
+    ],
+    [
+      `src/tool${id}.ts`,
+      `import type { Order } from "./${typesOf(id)}.js";
+      /** Takes. @tool */ export function take${id}(order: Order) {}`,
+    ],
+  ]);
+  const p = project(Object.fromEntries(files), { types: [] });
+  const { tools, diagnostics } = await readBothWays(p);
+  expect(diagnostics).toEqual([]);
+  expect(tools.map((tool) => tool.arguments.properties[0].name)).toEqual(
+    ids.map(typesOf),
+  );
+});

@@ -9,6 +9,15 @@ import type { Survey } from "./survey.js";
 /** The import that means: this needs the globals. */
 export const GLOBALS_MODULE = "toolwright:globals";
 
+/** What these declare is no global, and most of a package's names are theirs. */
+const MEMBERS = new Set([
+  ts.SyntaxKind.PropertySignature,
+  ts.SyntaxKind.PropertyDeclaration,
+  ts.SyntaxKind.MethodSignature,
+  ts.SyntaxKind.MethodDeclaration,
+  ts.SyntaxKind.Parameter,
+]);
+
 /** Declaration files that stand in for the globals while those are held back. */
 export class GlobalTripwires {
   /** By path. */
@@ -52,11 +61,19 @@ export class GlobalTripwires {
    * globals in a way that no wire would show.
    */
   cover(files: readonly ts.SourceFile[]): boolean {
+    const { forEachChild, isIdentifier, isTypeAliasDeclaration } = ts;
+    let declaredName: ts.Node | undefined;
     const visit = (node: ts.Node): void => {
-      if (ts.isTypeAliasDeclaration(node) && node.typeParameters)
+      if (isIdentifier(node)) {
+        const isUse = node !== declaredName && !this.#names.has(node.text);
+        if (isUse && !isReserved(node)) this.#names.add(node.text);
+        return;
+      }
+      if (isTypeAliasDeclaration(node) && node.typeParameters)
         this.#genericAliases.add(node.name.text);
-      if (!ts.isIdentifier(node)) ts.forEachChild(node, visit);
-      else if (!isReserved(node)) this.#names.add(node.text);
+      if (MEMBERS.has(node.kind))
+        declaredName = (node as ts.NamedDeclaration).name;
+      forEachChild(node, visit);
     };
     for (const file of files) {
       // JavaScript has its types in comments.

@@ -11,6 +11,7 @@ import {
   isPolyfill,
 } from "./global-tripwires.js";
 import { isHostLibrary, LIBRARY_FOLDER } from "./library.js";
+import { Patience } from "./patience.js";
 import type { Resolver } from "./resolver.js";
 import type { Survey } from "./survey.js";
 
@@ -69,7 +70,8 @@ export class LazyProgram {
   }
 
   /** Runs `attempt` until it needs no more files. It must have no side effects. */
-  read<T>(attempt: (program: ts.Program) => T): T {
+  read<T>(attempt: (program: ts.Program, beforeFile: () => void) => T): T {
+    const patience = new Patience();
     try {
       for (;;) {
         const program = this.#complete();
@@ -80,7 +82,9 @@ export class LazyProgram {
         this.#phase = "reading";
         try {
           program.getTypeChecker();
-          const result = isComplete() ? attempt(program) : undefined;
+          const result = isComplete()
+            ? attempt(program, patience.watch(this.opened))
+            : undefined;
           if (isComplete()) return result as T;
         } catch (error) {
           if (isComplete()) throw error;
