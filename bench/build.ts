@@ -46,7 +46,6 @@ function largeApp(): Project {
     `${i % 50 ? `import { Service${i - 1} } from "./service${i - 1}.js";\n` : ""}export class Service${i} {
   depth(): number { return ${i % 50 ? `new Service${i - 1}().depth() + 1` : 0}; }\n${range(25).map(method).join("")}}\n`;
   return new Project({
-    ".prettierrc": '{ "singleQuote": true, "semi": false, "printWidth": 100 }',
     ...Object.fromEntries(
       range(1500).map((i) => [`src/app/service${i}.ts`, service(i)]),
     ),
@@ -146,10 +145,15 @@ export async function* buildRows(): AsyncGenerator<Row> {
     4,
   );
   yield firstRun(
-    "11 tools in a 1,500-file app, with import types, barrels and its own Prettier style",
+    "11 tools in a 1,500-file app, with import types and barrels",
     app,
     2,
   );
+  app.write(
+    ".prettierrc",
+    '{ "singleQuote": true, "semi": false, "printWidth": 100 }',
+  );
+  yield firstRun("The same, with its own Prettier style", app, 2);
   for (const command of ["generate", "check"])
     yield race(`\`${command}\` with nothing changed, 1,000 tools`, {
       ours: () => large.node(BIN, command),

@@ -29,7 +29,7 @@ export const book = (booking: z.infer<typeof Booking>) => booking.guest;
 export async function* validatorRows(): AsyncGenerator<Row> {
   const project = new Project({
     "src/tools.ts": TOOLS,
-    "entry.ts": `export * from "./${OUT}/parse.js";\nexport * from "./src/tools.js";`,
+    "entry.ts": `export * from "./${OUT}/index.js";\nexport * from "./src/tools.js";`,
   });
   project.node(BIN);
   const { parseArguments, Booking } = await project.load("entry.ts");
