@@ -1,8 +1,9 @@
 // SEARCH_SET may name a JSON file of `{ tools, queries: [text, names] }`. Its
-// tools are then the catalog, and recall is reported too.
+// tools are then the catalog, and recall and tokens are reported too.
 import { readFileSync } from "node:fs";
 import MiniSearch from "minisearch";
 import { BIN, OUT, Project, range } from "./projects.js";
+import { tokenRows } from "./search-tokens.js";
 import { duration, elapsed, median, race, type Row } from "./timing.js";
 
 interface Tool {
@@ -106,7 +107,8 @@ export async function* searchRows(): AsyncGenerator<Row> {
     ? JSON.parse(readFileSync(file, "utf8"))
     : madeUpSet();
   if (file) {
-    const { searchTools } = await generated(set.tools).load(`${OUT}/index.ts`);
+    const own = generated(set.tools);
+    const { searchTools } = await own.load(`${OUT}/index.ts`);
     const [ours, peer] = [
       recall(set, searchTools),
       recall(set, miniSearch(set.tools)),
@@ -117,6 +119,8 @@ export async function* searchRows(): AsyncGenerator<Row> {
       peer: peer.toFixed(1),
       ratio: ours / peer,
     };
+    // Chat Completions takes no more without search.
+    if (set.tools.length <= 128) yield* tokenRows(own, set.queries);
   }
 
   const tools = range(SIZE).map((i) => {
