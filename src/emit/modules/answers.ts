@@ -6,6 +6,9 @@ import type { DecoderWriter } from "../decoders/writer.js";
 import { block, quote, typeKey, type Statement } from "../print/code.js";
 import { printRows } from "../print/data.js";
 import { printMarked } from "./marked-choices.js";
+import type { ProjectionWriter } from "./projections.js";
+import type { RuntimeImports } from "./runtime-imports.js";
+import { shownArguments } from "./shown-arguments.js";
 import type { ToolFiles } from "./tool-files.js";
 
 export interface WrittenAnswer {
@@ -24,6 +27,21 @@ export function answerTypes(answers: Answer[], files: ToolFiles): Statement {
   return {
     comment: "The types that a run can end with.",
     text: `export interface Answers ${block(members)}`,
+  };
+}
+
+/** For `tools.ts`: what an outcome's JSON shows of each answer whose schema may fill in a hidden key. */
+export function answerProjections(
+  answers: Answer[],
+  projections: ProjectionWriter,
+  imports: RuntimeImports,
+): Statement {
+  const rows = answers.flatMap(({ name, shape }) => {
+    const shown = shownArguments(shape);
+    return shown ? `[${quote(name)}, ${projections.of(shown, name)}],` : [];
+  });
+  return {
+    text: `export const shownAnswers: [string, ${imports.use("Projection")}][] = [${block(rows).slice(1, -1)}];`,
   };
 }
 

@@ -49,7 +49,11 @@ export function providerModule(
       internalPath(id, extension),
     ),
     ...ifAnswers(namedList("import", ["answerParsers"], `./parse${extension}`)),
-    namedList("import", ["table", "type Tools"], `./tools${extension}`),
+    namedList(
+      "import",
+      [...ifAnswers("shownAnswers"), "table", "type Tools"],
+      `./tools${extension}`,
+    ),
   ];
   const more =
     extra === undefined ? "" : `, ${printData(extra, undefined, 52)}`;
@@ -69,7 +73,7 @@ export function providerModule(
           ...ifAnswers(
             { text: `const answerFormats: AnswerFormat[] = ${formats.text};` },
             {
-              text: `const runWithAnswers = /* @__PURE__ */ withAnswers(\n  /* @__PURE__ */ member("run"), () => table, answerParsers, answerFormats, answerWire,\n);`,
+              text: `const runWithAnswers = /* @__PURE__ */ withAnswers(\n  /* @__PURE__ */ member("run"), () => table, answerParsers, answerFormats, answerWire, shownAnswers,\n);`,
             },
           ),
         ],

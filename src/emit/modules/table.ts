@@ -21,7 +21,7 @@ import {
 import { printData } from "../print/data.js";
 import type { DecoderWriter } from "../decoders/writer.js";
 import { ProjectionWriter } from "./projections.js";
-import { answerTypes } from "./answers.js";
+import { answerProjections, answerTypes } from "./answers.js";
 import { RuntimeImports } from "./runtime-imports.js";
 import { shownArguments } from "./shown-arguments.js";
 import { ToolFiles } from "./tool-files.js";
@@ -83,6 +83,8 @@ export function tableModule(
             text: `${start} /* @__PURE__ */ ${imports.use("withServerSchemas")}(serverSchemas, ${map});`,
           },
         ];
+  if (answers.length > 0)
+    table.push(answerProjections(answers, projections, imports));
   const head = [
     ...files.statements(out, extension),
     ...(tools.length > 0

@@ -8,6 +8,8 @@ import { emit } from "../dispatch/events.js";
 import { offeredNames } from "../dispatch/lookup.js";
 import type { AnyTools } from "../dispatch/options.js";
 import type { ToolTable } from "../dispatch/table.js";
+import { toJson } from "../results/json.js";
+import type { Projection } from "../results/projection.js";
 import { AnswerFinisher } from "./answer-finisher.js";
 import type { Untyped } from "./conversation.js";
 import type { LoopOptions, Outcome } from "./run-options.js";
@@ -60,6 +62,7 @@ export function withAnswers<Bound>(
   parsers: readonly AnswerParser[],
   formats: readonly AnswerFormat[],
   wire: AnswerWire,
+  shown: readonly [name: string, projection: Projection][],
 ): Bound {
   const answering: Run = async (options) => {
     const {
@@ -93,7 +96,16 @@ export function withAnswers<Bound>(
           for (const each of finisher.heard(event)) emit(onEvent, each);
         }),
     });
-    return { ...outcome, answer: finisher.answer };
+    const answered = { ...outcome, answer: finisher.answer };
+    // A schema's default may be hidden, and JSON has no `Set` or `bigint`.
+    const toJSON = () => ({
+      ...answered,
+      answer:
+        answered.answer === undefined
+          ? undefined
+          : toJson(answered.answer, new Map(shown).get(name)),
+    });
+    return Object.defineProperty(answered, "toJSON", { value: toJSON });
   };
   return answering as Bound;
 }
