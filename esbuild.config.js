@@ -1,6 +1,6 @@
 // Bundled because loading a few files starts far faster than loading a hundred.
 import { execFileSync } from "node:child_process";
-import { cpSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { build } from "esbuild";
@@ -21,6 +21,12 @@ const requireTsMorph = {
     }));
   },
 };
+
+function licenceComment(name) {
+  const folder = join("node_modules", name);
+  const file = readdirSync(folder).find((each) => each.startsWith("LICENSE"));
+  return `/*! ${name}\n\n${readFileSync(join(folder, file), "utf8")}*/`;
+}
 
 rmSync(outdir, { recursive: true, force: true });
 await build({
@@ -48,6 +54,21 @@ await build({
   platform: "node",
   target: "node20",
 });
+
+// As dependencies, these would make npm install zod and Valibot in every project.
+const CONVERTERS = {
+  "zod-3-converter": ["zod-to-json-schema", "zod"],
+  "valibot-converter": ["@valibot/to-json-schema"],
+};
+for (const [name, packages] of Object.entries(CONVERTERS))
+  await build({
+    entryPoints: [packages[0]],
+    outfile: join(outdir, `${name}.cjs`),
+    bundle: true,
+    platform: "node",
+    target: "node20",
+    banner: { js: packages.map(licenceComment).join("\n") },
+  });
 
 // The package's types: the entry point's declarations, and those that they import.
 const all = mkdtempSync(join(tmpdir(), "toolwright-types-"));

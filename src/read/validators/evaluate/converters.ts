@@ -16,7 +16,8 @@ export type Foreign = any;
 export type Library = "zod 3" | "zod 4" | "valibot" | "arktype" | "typebox";
 
 const TARGET = "draft-2020-12";
-const requireOurs = createRequire(import.meta.url);
+/** For zod-to-json-schema and @valibot/to-json-schema, which the build puts beside this code. */
+const requireBuilt = createRequire(import.meta.url);
 
 /** Undefined for a Standard Schema of any other library. */
 export function libraryOf(schema: Foreign): Library | undefined {
@@ -63,12 +64,12 @@ function convert(
       );
     }
     case "zod 3":
-      return requireOurs("zod-to-json-schema").zodToJsonSchema(schema, {
+      return requireBuilt("./zod-3-converter.cjs").zodToJsonSchema(schema, {
         pipeStrategy: "input",
         postProcess: adjustZod3,
       });
     case "valibot":
-      return requireOurs("@valibot/to-json-schema").toJsonSchema(schema, {
+      return requireBuilt("./valibot-converter.cjs").toJsonSchema(schema, {
         target: TARGET,
         typeMode: "input",
         errorMode: "ignore",
