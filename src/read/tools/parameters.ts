@@ -16,7 +16,7 @@ import {
 import { doubtAboutName } from "./guards/identities.js";
 import { PartDocs } from "./part-docs.js";
 import { IMPLICIT_ANY, Refusal } from "../types/problem.js";
-import { isUndefined, membersOf } from "../read-context.js";
+import { isInstalled, isUndefined, membersOf } from "../read-context.js";
 import type { ShapeReader } from "../types/shapes.js";
 import { namesOf, type SignatureParameter } from "./signature-parameters.js";
 import { siteOf, type TypeOrigin } from "../types/type-origin.js";
@@ -97,11 +97,10 @@ export function readParameters(
       doubt,
     );
     if (property instanceof Refusal) {
-      for (const error of property.toErrors(
-        readContext,
-        reader.tool,
-        parameter.declaration,
-      ))
+      // A package's wrapper may be what declares the parameter.
+      const isForeign = isInstalled(parameter.declaration.getSourceFile());
+      const place = isForeign ? tool.node : parameter.declaration;
+      for (const error of property.toErrors(readContext, reader.tool, place))
         readContext.report(error);
       isComplete = false;
     } else if (property) {
