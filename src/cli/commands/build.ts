@@ -14,7 +14,8 @@ export type BuildFlags = ProjectFlags & { verbose?: true };
 /** `generate`. When no tool depends on what has changed, the compiler is never loaded. */
 export async function generate(flags: BuildFlags): Promise<number> {
   const session = new Session(sessionOptions(flags));
-  return printResult(await session.generate().finally(() => session.close()));
+  const result = await session.generate().finally(() => session.close());
+  return exitOncePrinted(printResult(result));
 }
 
 export async function check(flags: BuildFlags): Promise<number> {
@@ -23,13 +24,21 @@ export async function check(flags: BuildFlags): Promise<number> {
   const drifted = result.changed.filter(
     ({ state }) => state !== "other line ends",
   );
-  if (drifted.length === 0) return printResult({ ...result, changed: [] });
+  if (drifted.length === 0)
+    return exitOncePrinted(printResult({ ...result, changed: [] }));
   showProgress("");
   printDiagnostics(result.diagnostics);
   for (const { path, state } of drifted)
     console.error(`${state}: ${shownPath(join(result.out, path))}`);
   console.error("Run `toolwright` to bring the output up to date.");
   return 1;
+}
+
+/** Left to end by itself, Node would first take the compiler's heap apart. */
+function exitOncePrinted(status: number): number {
+  const { stderr, stdout } = process;
+  stderr.write("", () => stdout.write("", () => process.exit(status)));
+  return status;
 }
 
 export function sessionOptions({
