@@ -1,22 +1,10 @@
-import {
-  CONSTRAINTS,
-  FORMATS,
-  listConstraints,
-  type Bound,
-  type ConstraintName,
-  type Constraints,
-} from "../../model/constraints.js";
 import type { AnswerSpec } from "../../model/answer.js";
-import { tupleKeys } from "../../model/forms.js";
 import { pascalCase, UniqueNames } from "../../model/names.js";
 import {
   orNull,
   resolve,
-  type ArrayShape,
   type EnumShape,
-  type RecordShape,
   type Shape,
-  type TupleShape,
 } from "../../model/shape.js";
 import type { ImportExtension, Tool } from "../../model/tool.js";
 import type { ExportedValue } from "../../model/validator.js";
@@ -24,11 +12,12 @@ import {
   access,
   block,
   list,
-  literal,
   quote,
   type Module,
   type Statement,
 } from "../print/code.js";
+import { arrayBody, recordBody, tupleBody } from "./collections.js";
+import { constraintChecks } from "./constraint-checks.js";
 import { constantName, ShapeNames } from "./names.js";
 import { takesNullAsText } from "./null-as-text.js";
 import { objectBody } from "./object.js";
@@ -238,11 +227,11 @@ export class DecoderWriter {
             ]
           : unionBody(this, shape, place);
       case "array":
-        return this.#array(shape, place);
+        return arrayBody(this, shape, place);
       case "tuple":
-        return this.#tuple(shape, own, place);
+        return tupleBody(this, shape, own, place);
       case "record":
-        return this.#record(shape, place);
+        return recordBody(this, shape, place);
       case "enum":
         return [
           `return ${this.#literal(shape, "input", "key", place, this.types.reference(own))};`,
@@ -262,7 +251,7 @@ export class DecoderWriter {
         return [
           `const value = ${call};`,
           `if (value === ${invalid}) return ${invalid};`,
-          ...this.#checks(shape.constraints, place),
+          ...constraintChecks(this, shape.constraints, place),
           "return value;",
         ];
       }
@@ -283,126 +272,6 @@ export class DecoderWriter {
     const set = `/* @__PURE__ */ new Set(${list(values)})`;
     return `d.among<${type}>(${input}, ${key}, ${this.constant(name, set)})`;
   }
-
-  #array(shape: ArrayShape, place: string): string[] {
-    const item = this.call(shape.items, "raw[i]", "i", `${place}Item`);
-    const type = this.types.reference(shape.items);
-    const fill = [
-      `const value = d.listFor<${type}>(raw);`,
-      `for (let i = 0; i < raw.length && !d.stopped; i++) ${block([`const item = ${item};`, "if (!d.inPlace) value[i] = item;"])}`,
-    ];
-    const result = shape.set ? "d.converted(new Set(value))" : "value";
-    return this.#listBody(
-      shape,
-      place,
-      "d.openArray(input, key)",
-      fill,
-      result,
-    );
-  }
-
-  #tuple(shape: TupleShape, own: Shape, place: string): string[] {
-    const { elements, rest } = shape;
-    const least = elements.filter(({ optional }) => !optional).length;
-    const keys = tupleKeys(shape);
-    const calls = elements.map((element, i) =>
-      this.plainCall(
-        element.shape,
-        `raw[${i}]`,
-        String(i),
-        place + pascalCase(element.label ?? `Item${i}`),
-      ),
-    );
-    const bounds = `${least}, ${rest ? "Infinity" : elements.length}${keys ? `, ${this.list(`${place}Keys`, keys)}` : ""}`;
-    const fill = [
-      `const value: ${this.types.reference(own)} = [${calls.slice(0, least).join(", ")}];`,
-      ...calls
-        .slice(least)
-        .map(
-          (call, i) =>
-            `if (raw.length > ${least + i}) value[${least + i}] = ${call};`,
-        ),
-    ];
-    if (rest)
-      fill.push(
-        `for (let i = ${elements.length}; i < raw.length && !d.stopped; i++) ${block([`value[i] = ${this.call(rest, "raw[i]", "i", `${place}Rest`)};`])}`,
-      );
-    const open = `${this.imports.use("openTuple")}(input, d, key, ${bounds})`;
-    return this.#listBody(shape, place, open, fill, "value");
-  }
-
-  /** The length is checked first, so that no item of too long a list costs work. */
-  #listBody(
-    shape: Shape,
-    place: string,
-    open: string,
-    fill: string[],
-    result: string,
-  ): string[] {
-    const { uniqueItems, ...lengths } = shape.constraints ?? {};
-    const checks = this.#checks(uniqueItems && { uniqueItems }, place);
-    return [
-      `const raw = ${open};`,
-      `if (raw === undefined) return ${this.imports.use("INVALID")};`,
-      ...this.#checks(lengths, place, "raw", "refuseLength"),
-      ...fill,
-      ...(checks.length > 0
-        ? ["d.close(value);", ...checks, `return ${result};`]
-        : [`return d.close(${result});`]),
-    ];
-  }
-
-  #record({ keys, values, map }: RecordShape, place: string): string[] {
-    const isAnyKey = keys.kind === "string" && !keys.constraints;
-    const key = isAnyKey ? "undefined" : this.functionFor(keys, `${place}Key`);
-    const value = this.functionFor(values, `${place}Value`);
-    return [
-      `return ${this.imports.use("entries")}(input, d, key, ${key}, ${value}${map ? ", true" : ""});`,
-    ];
-  }
-
-  /** Stops at the first failure, so that a length limit also bounds a pattern's work. */
-  #checks(
-    constraints: Constraints | undefined,
-    place: string,
-    subject = "value",
-    refuse = "refuse",
-  ): string[] {
-    return listConstraints(constraints).flatMap(([name, bound]) => {
-      const { test, wording } = CONSTRAINTS[name];
-      if (!test) return [];
-      const code = test(this.#boundCode(name, bound, place)).replace(
-        "value",
-        subject,
-      );
-      const helper = /^(\w+)\(/.exec(code);
-      if (helper) this.imports.use(helper[1]!);
-      return `if (${negate(code)}) return d.${refuse}(key, ${quote(wording(String(bound)))}, ${subject});`;
-    });
-  }
-
-  #boundCode(name: ConstraintName, bound: Bound, place: string): string {
-    if (name === "format") return FORMATS.get(String(bound))!;
-    if (name !== "pattern") return literal(bound);
-    // No literal, which the compiler would check against the project's target.
-    return this.constant(
-      `${place}Pattern`,
-      `/* @__PURE__ */ new RegExp(${literal(bound)}, "u")`,
-    );
-  }
-}
-
-const OPPOSITES: Record<string, string> = {
-  "<": ">=",
-  "<=": ">",
-  ">": "<=",
-  ">=": "<",
-};
-
-/** Sound for comparisons too, as NaN is refused before any check. */
-function negate(test: string): string {
-  const opposite = test.replace(/[<>]=?/, (operator) => OPPOSITES[operator]!);
-  return opposite === test ? `!${test}` : opposite;
 }
 
 /** Scalars that differ only in their descriptions share a decoder. */
