@@ -1,19 +1,12 @@
+import {
+  TOOL_FLAGS,
+  TOOL_NAME,
+} from "../../templates/runtime/dispatch/traits.js";
 import type { Position } from "./diagnostic.js";
 import type { JsonObject } from "./json.js";
 import type { ObjectShape, Property, Shape } from "./shape.js";
 
-/** Valid with every provider. */
-export const TOOL_NAME = /^[A-Za-z_][A-Za-z0-9_-]{0,63}$/;
-
-/** Tags that are either present or not. */
-export const TOOL_FLAGS = [
-  "readonly",
-  "idempotent",
-  "destructive",
-  "approval",
-  "defer",
-  "external",
-] as const;
+export { TOOL_FLAGS, TOOL_NAME };
 
 export type ToolFlag = (typeof TOOL_FLAGS)[number];
 

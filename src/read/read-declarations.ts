@@ -42,7 +42,7 @@ export function readDeclarations(
     arguments: new ShapeReader(shared, false),
     results: new ShapeReader(shared, true),
   };
-  const marksByFile = paths.map((path) => marksIn(readContext, [path]));
+  const marksByFile = paths.map((path) => marksIn(readContext, path, "tool"));
   if (mayHoldSchemas(readContext.program))
     readers.arguments.schemas = new SchemaTypeReader(
       readers.arguments,
@@ -55,7 +55,7 @@ export function readDeclarations(
   readers.arguments.schemas?.enterTool(undefined);
   const answers = readAnswers(
     readers.arguments,
-    marksIn(readContext, paths, "answer"),
+    paths.flatMap((path) => marksIn(readContext, path, "answer")),
   );
   reportMisplacedTags(readContext, marksByFile.flat(), tools);
   const broken = [...readContext.touched].flatMap((file) =>

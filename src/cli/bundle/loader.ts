@@ -73,10 +73,3 @@ export function missingContext(
   ];
   return sentences.filter(Boolean).join(" ") || undefined;
 }
-
-/** Keeps a pool or timer that a tool left open from holding up the exit. */
-export function exitSoon(status: number): number {
-  const exit = () => process.stdout.write("", () => process.exit(status));
-  setTimeout(exit, 500).unref();
-  return status;
-}

@@ -7,6 +7,7 @@ import {
   type SessionResult,
 } from "../../session/session.js";
 import { shownPath } from "../../support/shown-path.js";
+import { exitOncePrinted } from "../exit.js";
 import { printDiagnostics, printOutcome, showProgress } from "../report.js";
 
 export type BuildFlags = ProjectFlags & { verbose?: true };
@@ -31,14 +32,7 @@ export async function check(flags: BuildFlags): Promise<number> {
   for (const { path, state } of drifted)
     console.error(`${state}: ${shownPath(join(result.out, path))}`);
   console.error("Run `toolwright` to bring the output up to date.");
-  return 1;
-}
-
-/** Left to end by itself, Node would first take the compiler's heap apart. */
-function exitOncePrinted(status: number): number {
-  const { stderr, stdout } = process;
-  stderr.write("", () => stdout.write("", () => process.exit(status)));
-  return status;
+  return exitOncePrinted(1);
 }
 
 export function sessionOptions({

@@ -3,12 +3,12 @@ import { inspect } from "node:util";
 import type { ToolFailure } from "../../../templates/runtime/dispatch/calls.js";
 import { bundleTools } from "../bundle/index.js";
 import {
-  exitSoon,
   importBundle,
   missingContext,
   temporaryBundle,
   type LoadOptions,
 } from "../bundle/loader.js";
+import { exitSoon } from "../exit.js";
 
 /** Runs one tool as a model would, and prints what the model would see. */
 export async function call(

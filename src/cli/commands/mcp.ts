@@ -9,12 +9,12 @@ import { PassThrough, type Duplex } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { DiagnosticError } from "../../model/diagnostic.js";
 import {
-  exitSoon,
   importBundle,
   missingContext,
   temporaryBundle,
   type LoadOptions,
 } from "../bundle/loader.js";
+import { exitSoon } from "../exit.js";
 
 /** Set only for the child, to the path of the bundle that it serves. */
 const BUNDLE_VARIABLE = "TOOLWRIGHT_MCP_BUNDLE";

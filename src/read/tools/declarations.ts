@@ -31,19 +31,10 @@ type DeclarationTag = keyof typeof DECLARATION_TAGS;
 /** Finds the declarations with a tag, and reports each of its mentions that marks none. */
 export function marksIn(
   readContext: ReadContext,
-  paths: string[],
-  tagName: DeclarationTag = "tool",
-): ToolDeclaration[] {
-  return paths.flatMap((path) =>
-    findInFile(readContext, readContext.program.getSourceFile(path)!, tagName),
-  );
-}
-
-function findInFile(
-  readContext: ReadContext,
-  file: ts.SourceFile,
+  path: string,
   tagName: DeclarationTag,
 ): ToolDeclaration[] {
+  const file = readContext.program.getSourceFile(path)!;
   readContext.touched.add(file);
   const { text } = file;
   const offsets = Array.from(

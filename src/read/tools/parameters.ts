@@ -15,8 +15,8 @@ import {
 } from "../comments/parameter-docs.js";
 import { doubtAboutName } from "./guards/identities.js";
 import { PartDocs } from "./part-docs.js";
-import { IMPLICIT_ANY, Refusal } from "../types/problem.js";
-import { isInstalled, isUndefined, membersOf } from "../read-context.js";
+import { IMPLICIT_ANY, Refusal, usersOwn } from "../types/problem.js";
+import { isUndefined, membersOf } from "../read-context.js";
 import type { ShapeReader } from "../types/shapes.js";
 import { namesOf, type SignatureParameter } from "./signature-parameters.js";
 import { siteOf, type TypeOrigin } from "../types/type-origin.js";
@@ -98,8 +98,7 @@ export function readParameters(
     );
     if (property instanceof Refusal) {
       // A package's wrapper may be what declares the parameter.
-      const isForeign = isInstalled(parameter.declaration.getSourceFile());
-      const place = isForeign ? tool.node : parameter.declaration;
+      const place = usersOwn(parameter.declaration) ?? tool.node;
       for (const error of property.toErrors(readContext, reader.tool, place))
         readContext.report(error);
       isComplete = false;

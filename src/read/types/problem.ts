@@ -48,8 +48,6 @@ export class Refusal {
 
   /** The same problems, as seen from the parent type. */
   under(step: string, declaration?: ts.Node): Refusal {
-    const usersOwn = (node: ts.Node | undefined) =>
-      node && !isInstalled(node.getSourceFile()) ? node : undefined;
     return new Refusal(
       this.problems.map((problem) => ({
         ...problem,
@@ -72,6 +70,11 @@ export class Refusal {
       at: readContext.positionOf(problem.node ?? root),
     }));
   }
+}
+
+/** A place in a package is of no use in a message. */
+export function usersOwn(node: ts.Node | undefined): ts.Node | undefined {
+  return node && !isInstalled(node.getSourceFile()) ? node : undefined;
 }
 
 export function pathText({ path }: Pick<Problem, "path">): string {

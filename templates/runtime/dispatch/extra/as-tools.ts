@@ -6,17 +6,14 @@ import { toOutput } from "../../results/result.js";
 import { withChoices } from "../choices.js";
 import { Execution, invoke } from "../execute.js";
 import { checkExternal } from "../external.js";
-import {
-  EXTRA_FLAGS,
-  type ExtraTool,
-  type ExtraToolCall,
-} from "./extra-tools.js";
+import type { ExtraTool, ExtraToolCall } from "./extra-tools.js";
 import { isOffered } from "../lookup.js";
 import type { NameOrGroup, NeededOptions } from "../needs.js";
 import type { AnyOptions, MiddlewareList } from "../options.js";
 import { requireKeys, type Ready } from "../prepare.js";
 import { noteShown } from "../shown-arguments.js";
 import type { ToolEntry, Toolset, ToolTable } from "../table.js";
+import { TOOL_FLAGS } from "../traits.js";
 
 export type AsToolsOptions<T extends Toolset, Only = NameOrGroup<T>> = {
   /** The tools and groups to give. All of them by default. */
@@ -44,7 +41,7 @@ export function exportTools(
         : noteShown(entry, parsing);
     };
     const shown = entry.choices ? withChoices(schema, choices) : schema;
-    const flags = EXTRA_FLAGS.filter((flag) => entry[flag]);
+    const flags = TOOL_FLAGS.filter((flag) => entry[flag]);
     const tool = {
       name: prefix + name,
       description,

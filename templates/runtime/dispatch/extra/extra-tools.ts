@@ -12,6 +12,7 @@ import type { Parsed } from "../calls.js";
 import { drain, type Execution } from "../execute.js";
 import { acceptResult, externalValue } from "../external.js";
 import type { DefinitionSource, ToolEntry, ToolTable } from "../table.js";
+import { TOOL_FLAGS, TOOL_NAME } from "../traits.js";
 
 /** Any library's schema: https://standardschema.dev */
 export interface StandardSchema {
@@ -57,17 +58,6 @@ export type ExtraTool = ExtraToolTraits &
       }
   );
 
-const EXTRA_NAME = /^[A-Za-z_][\w-]{0,63}$/;
-
-export const EXTRA_FLAGS = [
-  "readonly",
-  "idempotent",
-  "destructive",
-  "approval",
-  "defer",
-  "external",
-] as const;
-
 /** The table with the extra tools after its own. Neither is changed. */
 export function withExtraTools(
   table: ToolTable,
@@ -80,7 +70,7 @@ export function withExtraTools(
     const refuse = (problem: string) =>
       new TypeError(`The extra tool ${JSON.stringify(name)} ${problem}.`);
     if (joined.has(name)) throw refuse("has the name of another tool");
-    if (typeof name !== "string" || !EXTRA_NAME.test(name)) {
+    if (typeof name !== "string" || !TOOL_NAME.test(name)) {
       throw refuse(
         'needs a name of at most 64 letters, digits, "_" and "-" that starts with a letter or "_"',
       );
@@ -117,7 +107,7 @@ export function extraEntry(tool: ExtraTool): ToolEntry {
     entry.check = (value) => checkStandard(inputSchema, value);
   if (label !== undefined) entry.label = label;
   if (timeout !== undefined) entry.timeout = timeout;
-  for (const flag of EXTRA_FLAGS) if (tool[flag]) entry[flag] = true;
+  for (const flag of TOOL_FLAGS) if (tool[flag]) entry[flag] = true;
   return entry;
 }
 
