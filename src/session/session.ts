@@ -4,7 +4,6 @@ import {
   hasErrors,
   type Diagnostic,
 } from "../model/diagnostic.js";
-import { inOneBatch } from "../support/replace-file.js";
 import { TrackedFs, type Observation } from "../support/tracked-fs.js";
 import { buildRecord, lastBuild } from "./last-build.js";
 import type { LoadedProject } from "./loaded-project.js";
@@ -146,7 +145,7 @@ export class Session {
     if (hasErrors(diagnostics)) return result;
 
     const differences = compareOutput(out, files);
-    if (writes) inOneBatch(() => applyDifferences(out, differences));
+    if (writes) applyDifferences(out, differences);
     this.#isWritten = writes || differences.length === 0;
     const build =
       record && this.#isWritten && (await loaded.describe(generation));

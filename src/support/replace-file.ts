@@ -1,32 +1,41 @@
-import { mkdirSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
+import { randomInt } from "node:crypto";
+import {
+  chmodSync,
+  chownSync,
+  mkdirSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+  type Stats,
+} from "node:fs";
 import { dirname } from "node:path";
-import type * as SignalExit from "signal-exit";
-import type WriteFileAtomic from "write-file-atomic";
 
-/** Writes a file whole or not at all, even if the run is killed or the disk fills up. */
+/**
+ * Writes a file whole or not at all, even if the run is killed or the disk fills up.
+ * The libraries for this take over the process's signals, and lose a Ctrl-C that
+ * comes during a write.
+ */
 export function replaceFile(path: string, data: string | Buffer): void {
-  // Loaded late: a run with nothing changed writes nothing.
-  const writeFileAtomic = createRequire(import.meta.filename)(
-    "write-file-atomic",
-  ) as typeof WriteFileAtomic;
   mkdirSync(dirname(path), { recursive: true });
-  // The library's own write takes a short one, as on a full disk, for success.
-  writeFileAtomic.sync(path, "", {
-    fsync: false,
-    tmpfileCreated: (temporary) => writeFileSync(temporary, data),
-  });
+  const old = statSync(path, { throwIfNoEntry: false });
+  const target = old ? realpathSync(path) : path;
+  const temporary = `${target}.${randomInt(2 ** 32)}`;
+  try {
+    writeFileSync(temporary, data, { mode: old?.mode });
+    if (old) copyAccess(old, temporary);
+    renameSync(temporary, target);
+  } finally {
+    rmSync(temporary, { force: true });
+  }
 }
 
-/** Runs several writes, which would each set the process's signal handlers anew. */
-export function inOneBatch(write: () => void): void {
-  const { onExit } = createRequire(import.meta.filename)(
-    "signal-exit",
-  ) as typeof SignalExit;
-  const release = onExit(() => {});
+function copyAccess({ mode, uid, gid }: Stats, file: string): void {
   try {
-    write();
-  } finally {
-    release();
+    chmodSync(file, mode);
+    chownSync(file, uid, gid);
+  } catch {
+    // Some file systems have no modes, and only root can give a file away.
   }
 }

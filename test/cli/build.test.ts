@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { applyDifferences } from "../../src/session/output.js";
 import { observeSettings } from "../../src/session/prettier-settings.js";
+import { replaceFile } from "../../src/support/replace-file.js";
 import { TrackedFs } from "../../src/support/tracked-fs.js";
 import { BIN, OUT, project, ROOT } from "../support/project.js";
 import { validator } from "../support/schemas.js";
@@ -201,6 +202,21 @@ describe("nothing is lost", () => {
         cwd: p.dir,
       });
       expect([status, snapshot(p)]).toEqual([1, before]);
+    },
+  );
+
+  test.skipIf(process.platform === "win32")(
+    "a file that is replaced keeps its mode, its owner and the link to it",
+    () => {
+      const p = project({ "real.json": "old" });
+      const [real, link] = [join(p.dir, "real.json"), join(p.dir, "link.json")];
+      fs.symlinkSync(real, link);
+      fs.chmodSync(real, 0o660);
+      if (process.geteuid() === 0) fs.chownSync(real, 1234, 1234);
+      const { mode, uid, gid } = fs.statSync(real);
+      replaceFile(link, "new");
+      expect(p.read("real.json")).toBe("new");
+      expect(fs.statSync(real)).toMatchObject({ mode, uid, gid });
     },
   );
 

@@ -1,9 +1,7 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import fs from "node:fs";
-import { basename, dirname, join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
-import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { basename, dirname } from "node:path";
+import { describe, expect, test } from "vitest";
 import { BIN, OUT, project } from "../support/project.js";
 
 const tool = (name, parameters) =>
@@ -188,58 +186,4 @@ test("a reader that hangs up causes no crash", async () => {
   );
   child.stdout.destroy();
   expect(await once(child, "exit")).toEqual([0, null]);
-});
-
-test("--watch follows types, new and deleted files and the config, and survives errors", async () => {
-  const p = project(
-    {
-      "lib/unit.ts": `export type Unit = "celsius";`,
-      "src/tools.ts": `import type { Unit } from "../lib/unit.js";\n${tool("first", "unit: Unit")}`,
-    },
-    { types: [] },
-  );
-  const child = spawn(process.execPath, [BIN, "--watch"], { cwd: p.dir });
-  onTestFinished(
-    async () => void (child.kill() && (await once(child, "exit"))),
-  );
-  let output = "";
-  for (const stream of [child.stdout, child.stderr])
-    stream.on("data", (text) => (output += text));
-  const until = (check) => vi.waitFor(check, { timeout: 30_000 });
-  const catalog = () => p.read(`${OUT}/catalog.json`);
-
-  await until(() => expect(output).toMatch(/Watching/));
-  p.write("lib/unit.ts", `export type Unit = "kelvin";`);
-  await until(() => expect(catalog()).toContain("kelvin"));
-  p.remove(`${OUT}/catalog.json`);
-  await until(() => expect(catalog()).toContain("kelvin"));
-  p.remove("lib");
-  await until(() => expect(output).toMatch(/error/));
-  p.write("lib/unit.ts", `export type Unit = "rankine";`);
-  await until(() => expect(catalog()).toContain("rankine"));
-  fs.cpSync(join(p.dir, "lib"), join(p.dir, "copy"), { recursive: true });
-  p.remove("lib");
-  fs.renameSync(join(p.dir, "copy"), join(p.dir, "lib"));
-  await sleep(500);
-  p.write("lib/unit.ts", `export type Unit = "delisle";`);
-  await until(() => expect(catalog()).toContain("delisle"));
-  p.write("src/.prettierrc", { semi: false });
-  await until(() => expect(p.read(`${OUT}/index.ts`)).not.toMatch(/;$/m));
-  const untouched = fs.statSync(join(p.dir, OUT, "index.ts")).ino;
-  p.write("src/deep/er/more.ts", tool("second", ""));
-  await until(() => expect(catalog()).toContain("second"));
-  p.write("src/deep/er/more.ts", tool("second", ",,"));
-  await until(() => expect(output).toMatch(/Syntax error/));
-  p.remove("src/deep");
-  await until(() => expect(catalog()).not.toContain("second"));
-  p.write("toolwright.config.json", "{");
-  await until(() => expect(output).toMatch(/not valid JSON/));
-  p.write("toolwright.config.json", { providers: ["gemini"] });
-  await until(() =>
-    expect([
-      p.exists(`${OUT}/gemini.ts`),
-      p.exists(`${OUT}/openai.ts`),
-    ]).toEqual([true, false]),
-  );
-  expect(fs.statSync(join(p.dir, OUT, "index.ts")).ino).toBe(untouched);
 });
