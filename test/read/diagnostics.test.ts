@@ -84,17 +84,22 @@ test.each([
   expect(diagnostics.map(({ message }) => message).join()).toMatch(pattern);
 });
 
-test("a parameter that a package declares is reported at the tool", async () => {
-  const { diagnostics } = await project({
-    "node_modules/kit/package.json": { name: "kit", types: "index.d.ts" },
-    "node_modules/kit/index.d.ts":
-      "export declare function make(): (done: () => void) => void;",
-    "src/tools.ts": `import { make } from "kit";\n${tool("export const t = make();")}`,
-  }).inspect();
-  expect(diagnostics).toMatchObject([
-    {
-      message: expect.stringContaining("`done`"),
-      at: { file: expect.stringMatching(/src\/tools\.ts$/) },
-    },
-  ]);
-});
+test.each([
+  ["parameter", "(done: () => void) => void", "`done`"],
+  ["result", "() => Missing", "`Missing`"],
+])(
+  "a %s that a package declares is reported at the tool",
+  async (_, type, words) => {
+    const { diagnostics } = await project({
+      "node_modules/kit/package.json": { name: "kit", types: "index.d.ts" },
+      "node_modules/kit/index.d.ts": `export declare function make(): ${type};`,
+      "src/tools.ts": `import { make } from "kit";\n${tool("export const t = make();")}`,
+    }).inspect();
+    expect(diagnostics).toMatchObject([
+      {
+        message: expect.stringContaining(words),
+        at: { file: expect.stringMatching(/src\/tools\.ts$/) },
+      },
+    ]);
+  },
+);

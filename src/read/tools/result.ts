@@ -12,7 +12,7 @@ import {
   type GeneratorPart,
 } from "../types/results/generators.js";
 import { LostTypes } from "../types/results/lost-types.js";
-import { HOLDS_HIDDEN, Refusal } from "../types/problem.js";
+import { HOLDS_HIDDEN, Refusal, usersOwn } from "../types/problem.js";
 import { concealing } from "../types/results/result-objects.js";
 import type { ShapeReader } from "../types/shapes.js";
 import { functionOf, valueOf } from "./syntax.js";
@@ -49,7 +49,7 @@ export function readResult(
       : undefined;
     if (own) return readOutput(reader, own, node, declaration, part);
     return void reader.readContext.error(
-      reader.readContext.positionOf(written ?? declaration),
+      reader.readContext.positionOf(usersOwn(written) ?? declaration),
       "This generator's type does not say what it yields and returns.",
       "Declare it as AsyncGenerator<Progress, Result>, or leave the type to inference.",
     );
@@ -85,7 +85,7 @@ function readOutput(
       return concealing(reader, outcome, [...(lost?.concealed ?? [])]);
   }
   const place =
-    written ??
+    usersOwn(written) ??
     ts.getNameOfDeclaration(declaration as ts.Declaration) ??
     declaration;
   if (outcome.isHidden)
