@@ -1,4 +1,4 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { serve } from "../conversation/server.js";
 import { frozen, PROVIDERS } from "../conversation/shop.js";
 import { call, calling, saying, WIRES } from "../conversation/wires/index.js";
@@ -299,6 +299,14 @@ test("choices are shown and enforced", async () => {
   });
   expect(JSON.stringify(run.formats[0])).toContain('"enum":["billing"]');
   expect(run.answer.team).toBe("billing");
+});
+
+test("an answer whose choices are missing throws before any request", async () => {
+  const client = vi.fn();
+  await expect(
+    out.openai.run({ client, request: { messages: [] }, answer: "Invoice" }),
+  ).rejects.toThrow("Invoice needs choices.teams, which is missing.");
+  expect(client).not.toHaveBeenCalled();
 });
 
 test("a format of the request's own is not overwritten", async () => {

@@ -1,5 +1,6 @@
 // What the generated modules gain in a project that marks an `@answer`.
 import { rootOf, type Answer } from "../../model/answer.js";
+import { choiceKeysOf } from "../../model/choices.js";
 import type { JsonObject } from "../../model/json.js";
 import { reachable } from "../../model/shape.js";
 import type { DecoderWriter } from "../decoders/writer.js";
@@ -58,7 +59,8 @@ export function answerParsers(
       decoder = `/* @__PURE__ */ declared<${type}>(${decoder})`;
       decode.add("declared");
     }
-    return `/* @__PURE__ */ answerParser<${type}>(${quote(spec.name)}, ${decoder}, ${quote(rootOf(spec))}),`;
+    const rest = [rootOf(spec), ...choiceKeysOf(spec.shape)].map(quote);
+    return `/* @__PURE__ */ answerParser<${type}>(${quote(spec.name)}, ${decoder}, ${rest.join(", ")}),`;
   });
   const rows = printMarked(
     answers.map(({ spec, schema, strictSchema }) => [

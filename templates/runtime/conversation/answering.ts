@@ -7,6 +7,7 @@ import { withChoices } from "../dispatch/choices.js";
 import { emit } from "../dispatch/events.js";
 import { offeredNames } from "../dispatch/lookup.js";
 import type { AnyTools } from "../dispatch/options.js";
+import { requireKeys } from "../dispatch/prepare.js";
 import type { ToolTable } from "../dispatch/table.js";
 import { toJson } from "../results/json.js";
 import type { Projection } from "../results/projection.js";
@@ -75,6 +76,7 @@ export function withAnswers<Bound>(
     } = options;
     if (name === undefined) return (run as Run)(options);
     const parser = answerNamed(parsers, name);
+    requireKeys(name, "choices", parser.choices, choices);
     const own = wire.ownFormat(request);
     if (own)
       throw new TypeError(`Give either answer or request.${own}, not both.`);

@@ -23,6 +23,8 @@ export interface AnswerParser {
   name: string;
   decode: Decode<unknown>;
   root: AnswerRoot;
+  /** The keys of the choices that `decode` cannot do without. */
+  choices: string[];
 }
 
 export type AnswerSchemas<T extends Toolset> = {
@@ -40,8 +42,9 @@ export function answerParser<Answer>(
   name: string,
   decode: Decode<Answer>,
   root: AnswerRoot,
+  ...choices: string[]
 ): AnswerParser {
-  return { name, decode, root };
+  return { name, decode, root, choices };
 }
 
 export function answerNamed(
