@@ -332,6 +332,11 @@ test.each([
     /"x-internal" has no counterpart/,
     [""],
   ],
+  [
+    { type: "string", $schema: "https://example.com/no-validation" },
+    /"\$schema" names a custom dialect/,
+    [""],
+  ],
 ])("%j is named in a warning", (schema, warning, takes) => {
   expect(expectValues(toolTaking(schema), takes, []).messages).toEqual([
     expect.stringMatching(warning),

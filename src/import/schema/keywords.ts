@@ -34,6 +34,8 @@ const KNOWN = new Set([
     $defs defs definitions discriminator propertyOrdering`),
 ]);
 
+const STANDARD_DIALECT = /^https?:\/\/(json-schema|spec\.openapis)\.org\//;
+
 const LISTS = words("allOf anyOf oneOf enum prefixItems required");
 
 export function demandsSomething(node: JsonNode, besides?: string): boolean {
@@ -56,6 +58,11 @@ export function checkKeywords(node: JsonNode, findings: Findings): void {
       leaveOut("is not an object");
     else if (keyword === "description" && typeof field.value !== "string")
       leaveOut("is not text");
+    else if (
+      keyword === "$schema" &&
+      !STANDARD_DIALECT.test(node.text(keyword) ?? "")
+    )
+      leaveOut("names a custom dialect, whose rules cannot be looked up");
   }
 }
 
