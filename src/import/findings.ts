@@ -26,13 +26,6 @@ export class Findings {
     this.#add(node, { severity: "error", message, fix });
   }
 
-  /** Each finding at each of its places. */
-  get all(): { node: JsonNode; message: string }[] {
-    return [...this.#byMessage.values()].flatMap(({ nodes, message }) =>
-      Array.from(nodes, (node) => ({ node, message })),
-    );
-  }
-
   get diagnostics(): Diagnostic[] {
     return [...this.#byMessage.values()].map(({ nodes, ...finding }) => {
       const [first, ...others] = [...nodes] as [JsonNode, ...JsonNode[]];

@@ -138,7 +138,7 @@ export class SchemaShapes {
       stated:
         jsonSchema === undefined
           ? undefined
-          : shapeFromJsonSchema(withoutDefault(jsonSchema), origin).shape,
+          : shapeFromJsonSchema(withoutDefault(jsonSchema), origin),
       keepsDefault: part.keepsDefault,
     };
   }
