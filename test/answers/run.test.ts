@@ -302,7 +302,7 @@ test("choices are shown and enforced", async () => {
 });
 
 test("an answer whose choices are missing throws before any request", async () => {
-  const client = vi.fn();
+  const client = vi.fn<() => void>();
   await expect(
     out.openai.run({ client, request: { messages: [] }, answer: "Invoice" }),
   ).rejects.toThrow("Invoice needs choices.teams, which is missing.");
