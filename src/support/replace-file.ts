@@ -14,8 +14,8 @@ import { dirname } from "node:path";
 
 /**
  * Writes a file whole or not at all, even if the run is killed or the disk fills up.
- * The libraries for this take over the process's signals, and lose a Ctrl-C that
- * comes during a write.
+ * `write-file-atomic` sets signal handlers for each write, and so loses a Ctrl-C
+ * that comes during one.
  */
 export function replaceFile(path: string, data: string | Buffer): void {
   mkdirSync(dirname(path), { recursive: true });
